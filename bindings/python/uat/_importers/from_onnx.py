@@ -12,14 +12,16 @@ from uat._export.onnx_formulas import METADATA_KEY, SPELLINGS, K, Z
 from uat._importers.chain import Chain, importing
 from uat._importers.from_torch import SOFTPLUS_THRESHOLD
 from uat._importers.onnx_graph import Graph, Node
+from uat._importers.onnx_shape import RESHAPING, DataShape
 from uat._model.network import Network
 
 _ACTIVATIONS = ("Sigmoid", "Tanh", "Relu", "Softplus", "Sin")
-_RESHAPING = ("Reshape", "Flatten", "Squeeze")
+# The operators whose constants hold a value for each column.
+_COLUMNWISE = ("Add", "Sub", "Mul", "Div", "log_of_columns", "exp_of_columns")
 _OPERATORS = {
-    *("Gemm", "MatMul", "Add", "Sub", "Mul", "Div", "Neg", "Scaler", "BatchNormalization"),
+    *("Gemm", "MatMul", "Conv", "Add", "Sub", "Mul", "Div", "Neg", "Scaler", "BatchNormalization"),
     *(*_ACTIVATIONS, "LeakyRelu", "Elu", "Gelu", "Swish", "Log", "Exp"),
-    *("Identity", "Dropout", "Cast", *_RESHAPING),
+    *("Identity", "Dropout", "Cast", "Transpose", *RESHAPING),
 }
 _FLOAT, _DOUBLE = 1, 11  # ONNX's numbers for these types
 
@@ -34,7 +36,7 @@ class _Step(NamedTuple):
 
 
 def from_onnx(path: Path) -> Network:
-    """Reads a dense network, as PyTorch, skl2onnx, tf2onnx and `Network.to_onnx` write them.
+    """Reads a dense network, as PyTorch, MATLAB, skl2onnx, tf2onnx and `to_onnx` write them.
 
     The graph must be one chain from one input to one output. Any node that a network cannot
     reproduce raises ValueError with its name.
@@ -46,17 +48,16 @@ def from_onnx(path: Path) -> Network:
     ):
         raise ValueError("this is a model of pieces, which is read back only from its own file")
     steps = _trace(graph)
-    if len(graph.input_shape) > 2:
-        raise ValueError(f"the input has shape {graph.input_shape}, but must be (rows, inputs)")
-    rows = graph.input_shape[0] if len(graph.input_shape) == 2 else None
-    chain = Chain(graph.input_shape[-1] if graph.input_shape else None)
+    shape = DataShape(graph.input_shape)
+    chain = Chain(shape.width)
     for index, step in enumerate(steps):
         with importing(step.node.label):
-            if step.kind not in _RESHAPING:
-                _add_step(chain, step)
+            if step.kind not in RESHAPING:
+                _add_step(chain, shape, step)
+                shape.learn_width(chain.width)
             # skl2onnx ends by reshaping any number of outputs into one column.
             elif any(later.kind not in ("Identity", "Cast") for later in steps[index + 1 :]):
-                _require_same_rows(step, rows, chain.width)
+                shape.reshape(step.node, step.constants[1] if step.constants[1:] else None)
     net = chain.network()
     if METADATA_KEY in graph.metadata:
         _restore(net, graph.metadata[METADATA_KEY])
@@ -95,21 +96,30 @@ def _step_that_gives(graph: Graph, tensor: str) -> _Step:
     return _Step(node.operator, node, variables[0], constants)
 
 
-def _add_step(chain: Chain, step: _Step) -> None:
+def _add_step(chain: Chain, shape: DataShape, step: _Step) -> None:
     attribute = step.node.attributes.get
     given = [constant for constant in step.constants if constant is not None]
     if any(np.issubdtype(constant.dtype, np.integer) for constant in given):
         raise ValueError("it computes in integers")
     if step.kind != "Dropout":
         given = [constant.astype(np.float64) for constant in given]
+    if step.kind in _COLUMNWISE:
+        # Before opset 7, `axis` says where a constant's axes begin among the data's.
+        given = [shape.columnwise(given[0], attribute("axis"))]
     match step.kind:
         case "MatMul":
+            shape.multiply(given[0])
             chain.dense(given[0])
+        case "Conv":
+            chain.dense(shape.convolve(step.node, given[0]), *given[1:])
+        case "Transpose":
+            shape.transpose(step.node)
         case "Gemm":
             if attribute("transA"):
                 raise ValueError("it transposes the data")
             weights = given[0].T if attribute("transB") else given[0]
             bias = attribute("beta", 1) * given[1] if given[1:] else None
+            shape.multiply(weights)
             chain.dense(attribute("alpha", 1) * weights, bias)
         case "Add":
             chain.add(given[0])
@@ -129,7 +139,7 @@ def _add_step(chain: Chain, step: _Step) -> None:
         case "BatchNormalization" | "Dropout" if _is_training(step):
             raise ValueError("it is in training mode; export the model in evaluation mode")
         case "BatchNormalization":
-            scale, bias, mean, variance = given
+            scale, bias, mean, variance = (shape.columnwise(it, axis=1) for it in given)
             chain.normalize(mean, variance, attribute("epsilon", 1e-5))
             chain.multiply(scale)
             chain.add(bias)
@@ -172,15 +182,6 @@ def _is_training(step: _Step) -> bool:
         return any(flag is not None and flag.any() for flag in step.constants[2:])
     # Before opset 14 there is no attribute, and asking for the statistics is what says so.
     return bool(step.node.attributes.get("training_mode")) or step.node.output_count > 1
-
-
-def _require_same_rows(step: _Step, rows: int | None, width: int | None) -> None:
-    """`rows` is known if the exporter fixed it. In a shape, 0 keeps a size and -1 is the rest."""
-    if step.kind == "Flatten" and step.node.attributes.get("axis", 1) in (1, -1):
-        return
-    shape = step.constants[1] if step.kind == "Reshape" else None
-    if shape is None or shape.size != 2 or not (shape[0] in (0, rows) or shape[1] in (0, width)):
-        raise ValueError("it changes what a row is")
 
 
 def _restore(net: Network, text: str) -> None:
