@@ -44,6 +44,14 @@ void RequireCapacity(int64_t capacity, int64_t needed) {
   Fail(Fault::kInvalidArgument, "capacity is ", capacity, "; the result needs ", needed);
 }
 
+std::vector<std::string> Texts(std::string_view name, const char* const* texts, int64_t count) {
+  std::vector<std::string> copies;
+  for (const char* text : Array(name, texts, count)) {
+    copies.emplace_back(Text(Join(name, "[", copies.size(), "]"), text));
+  }
+  return copies;
+}
+
 void ReturnText(std::string_view text, char* buffer, int64_t capacity, int64_t* length) {
   if (length != nullptr) *length = std::ssize(text);
   if (buffer == nullptr) return;

@@ -96,6 +96,8 @@ std::vector<T> Vector(std::string_view name, const T* values, int64_t count) {
   return {array.begin(), array.end()};
 }
 
+std::vector<std::string> Texts(std::string_view name, const char* const* texts, int64_t count);
+
 template <class T>
 Matrix<T> Rows(std::string_view name, T* values, int64_t rows, int64_t columns) {
   RequireSize("rows", rows, columns);
@@ -112,10 +114,9 @@ inline const Network* StackNetwork(const uat_model* model, const void* x, int64_
                                    const void* result) {
   return IsOneRow(model, x, rows, result) ? model->model.stack_network() : nullptr;
 }
-inline const Pieces* StackPieces(const uat_model* model, const void* x, int64_t rows,
-                                 const void* result) {
-  const Pieces* const pieces = IsOneRow(model, x, rows, result) ? model->model.pieces() : nullptr;
-  return pieces != nullptr && pieces->fits_stack() ? pieces : nullptr;
+inline const Model* StackModel(const uat_model* model, const void* x, int64_t rows,
+                               const void* result) {
+  return IsOneRow(model, x, rows, result) && model->model.fits_stack() ? &model->model : nullptr;
 }
 
 // Copies text out as uat.h describes.

@@ -37,11 +37,7 @@ std::vector<std::string> Names(const char* const* names, int64_t count, int64_t 
   if (count != 0 && count != columns) {
     Fail(Fault::kInvalidArgument, "the count of names is ", count, "; it must be 0 or ", columns);
   }
-  std::vector<std::string> texts;
-  for (const char* name : Array("names", names, count)) {
-    texts.emplace_back(Text(Join("names[", texts.size(), "]"), name));
-  }
-  return texts;
+  return Texts("names", names, count);
 }
 
 }  // namespace

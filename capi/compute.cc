@@ -25,8 +25,8 @@ template <class T>
 uat_status Apply(const char* call, const uat_model* model, const T* x, int64_t rows, T* y) {
   if (const Network* network = StackNetwork(model, x, rows, y)) [[likely]] {
     ForwardRow(*network, x, y);
-  } else if (const Pieces* pieces = StackPieces(model, x, rows, y)) {
-    ForwardRow(*pieces, x, y);
+  } else if (const Model* other = StackModel(model, x, rows, y)) {
+    other->Visit([&](const auto& function) { ForwardRow(function, x, y); });
   } else {
     return ApplyRows(call, model, x, rows, y);
   }

@@ -14,8 +14,8 @@ uat_status JacobianOf(const char* call, const uat_model* model, const T* x, int6
     JacobianRow(*network, x, y, jacobian);
     return UAT_OK;
   }
-  if (const Pieces* pieces = StackPieces(model, x, rows, jacobian)) {
-    JacobianRow(*pieces, x, y, jacobian);
+  if (const Model* other = StackModel(model, x, rows, jacobian)) {
+    other->Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
     return UAT_OK;
   }
   return Guarded(call, [&] {
@@ -29,12 +29,8 @@ uat_status JacobianOf(const char* call, const uat_model* model, const T* x, int6
 template <class T>
 uat_status HessianOf(const char* call, const uat_model* model, const T* x, int64_t rows,
                      T* hessian) {
-  if (const Network* network = StackNetwork(model, x, rows, hessian)) {
-    HessianRow(*network, x, hessian);
-    return UAT_OK;
-  }
-  if (const Pieces* pieces = StackPieces(model, x, rows, hessian)) {
-    HessianRow(*pieces, x, hessian);
+  if (const Model* small = StackModel(model, x, rows, hessian)) {
+    small->Visit([&](const auto& function) { HessianRow(function, x, hessian); });
     return UAT_OK;
   }
   return Guarded(call, [&] {

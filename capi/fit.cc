@@ -58,6 +58,23 @@ uat_status uat_data_set_f32(uat_data* data, const char* name, const float* value
   return Guarded(__func__, [&] { SetArray(data, name, values, rows, columns, stride); });
 }
 
+uat_status uat_data_set_categories(uat_data* data, int64_t input, const char* const* labels,
+                                   int64_t count) {
+  static_assert(UAT_MAX_CATEGORY_LABELS == kMaxCategoryLabels);
+  return Guarded(__func__, [&] {
+    Data& target = Required("data", data).data;
+    RequireIndex("input", input, kMaxWidth);
+    RequireLabelCount(input, count);
+    std::vector<std::string> texts = Texts("labels", labels, count);
+    RequireCategoryLabels(input, texts);
+    if (count == 0) {
+      target.labels.erase(input);
+    } else {
+      target.labels[input] = std::move(texts);
+    }
+  });
+}
+
 uat_status uat_data_set_ranks(uat_data* data, int64_t rank, int64_t ranks, uat_sum_callback sum,
                               void* user) {
   return Guarded(__func__, [&] {
@@ -65,7 +82,7 @@ uat_status uat_data_set_ranks(uat_data* data, int64_t rank, int64_t ranks, uat_s
     RequireSize("ranks", ranks);
     RequireIndex("rank", rank, ranks);
     if (sum == nullptr) Fail(Fault::kInvalidArgument, "sum is NULL");
-    target = {target.data, rank, ranks, sum, user};
+    target = {std::move(target.data), rank, ranks, sum, user};
   });
 }
 

@@ -75,6 +75,7 @@ UAT_API const char* uat_status_message(uat_status status);
  * then the bias if the layer has one.
  *
  * That is a plain model. An approximation can also be asked for a model of pieces; see uat_region.
+ * A model with categories, gaps or angles encodes its inputs first; see uat_category_count.
  */
 typedef struct uat_model uat_model;
 
@@ -191,6 +192,31 @@ UAT_API int64_t uat_piece_count(const uat_model* model);
 UAT_API uat_status uat_piece_index(const uat_model* model, const double* x, int64_t rows,
                                    int32_t* indices);
 
+/* ---- Categories, gaps and angles ------------------------------------------------------------- */
+
+/* A model can encode its inputs before its layers, so that every call takes the table's own
+ * columns:
+ *
+ *   A category  is passed as the index of its label. See uat_data_set_categories.
+ *   A gap       is passed as NaN, in an input named by the option missing.
+ *   An angle    is passed in any period. See the option periodic.
+ *
+ * Derivatives along a category or a gap are 0. A value that is not the index of a fitted label
+ * gives NaN in a call on one row, and UAT_INVALID_DATA in a call on several. For uat_in_domain, a
+ * gap is inside, and an angle is inside if it is so in any period. Such a model is not plain, so
+ * calls that need a single stack of layers return UAT_UNSUPPORTED, as does uat_bounds.
+ *
+ * This gives the number of an input's labels, which is 0 unless it is a category. Returns
+ * UAT_INVALID_ARGUMENT for a NULL model or an input that it lacks. */
+UAT_API int64_t uat_category_count(const uat_model* model, int64_t input);
+
+/* From an index to its label, and from a label to its index. Labels are compared byte for byte.
+ * Errors: UAT_INVALID_DATA names a label that no fitted row had. */
+UAT_API uat_status uat_category_label(const uat_model* model, int64_t input, int64_t index,
+                                      char* buffer, int64_t capacity, int64_t* length);
+UAT_API uat_status uat_category_index(const uat_model* model, int64_t input, const char* label,
+                                      int64_t* index);
+
 /* ---- Fitting a table ------------------------------------------------------------------------- */
 
 /* A view of the caller's named arrays. Make one with uat_data_create, and free it with
@@ -219,6 +245,17 @@ UAT_API uat_status uat_data_set(uat_data* data, const char* name, const double* 
 UAT_API uat_status uat_data_set_f32(uat_data* data, const char* name, const float* values,
                                     int64_t rows, int64_t columns, int64_t stride);
 
+/* The most labels that one category can have. */
+#define UAT_MAX_CATEGORY_LABELS 4096
+
+/* Says that this input is a category: its column of "inputs" and "validation_inputs" holds indices
+ * into labels[count], which are distinct, non-empty text and are copied. A count of 0 makes it a
+ * number again. All ranks must give the same labels, and so must a fit that continues a model,
+ * unless it gives none.
+ * Errors: UAT_LIMIT_EXCEEDED. */
+UAT_API uat_status uat_data_set_categories(uat_data* data, int64_t input, const char* const* labels,
+                                           int64_t count);
+
 /* Fits a new model to the data, with its scaling, domain and report. Free it with uat_destroy.
  *
  * With no options, uat tries several networks and optimisers, chooses on held-out rows, and refits
@@ -227,9 +264,9 @@ UAT_API uat_status uat_data_set_f32(uat_data* data, const char* name, const floa
  *
  * Options: see uat_options_describe, and uat_options_set_progress.
  * Returns UAT_CANCELLED, with the best model so far, if the progress callback stops it.
- * Errors: UAT_INVALID_DATA names the row and column of a value that is not finite, or not positive
- * where it must be; UAT_DIVERGED; UAT_LIMIT_EXCEEDED if the optimizer lm was asked for and needs
- * too much memory. */
+ * Errors: UAT_INVALID_DATA names the row and column of a value that is not finite, not positive or
+ * not a label's index where it must be, or a category that looks like identifiers; UAT_DIVERGED;
+ * UAT_LIMIT_EXCEEDED if the optimizer lm was asked for and needs too much memory. */
 UAT_API uat_status uat_fit(const uat_data* data, const uat_model* start, const uat_options* options,
                            uat_model** model);
 
@@ -612,7 +649,10 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  * has "pieces", with "count", "cells", "borders" (the tests that are networks), "depth", "labels"
  * (the distinct ones), "combinations" (how many values a piece gives, of which the outputs are
  * weighted sums, or null) and "bases" (the shared hidden layers, each with "widths", "activations"
- * and the number of its "pieces"). */
+ * and the number of its "pieces").
+ *
+ * A model that encodes its inputs also has "encoding", with an entry for each input as in the model
+ * file. Its "widths" and "input_scaling" then begin with the encoding's features. */
 UAT_API uat_status uat_describe(const uat_model* model, char* buffer, int64_t capacity,
                                 int64_t* length);
 

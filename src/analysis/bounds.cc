@@ -247,6 +247,9 @@ Bounds InUserUnits(const Model& model, const Scaling& scaling,
 }  // namespace
 
 Bounds OutputBounds(const Model& model, const Box& box, BoundsSettings settings) {
+  if (model.encoding() != nullptr) {
+    Fail(Fault::kUnsupported, "a model with categories, gaps or angles cannot be bounded");
+  }
   Sides sides;
   for (size_t input = 0; input < box.lower.size(); ++input)
     sides.push_back({box.lower[input], box.upper[input]});

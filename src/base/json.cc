@@ -123,6 +123,8 @@ const T& Json::As(std::string_view kind) const {
   return std::get<T>(value_);
 }
 
+bool Json::Flag() const { return As<bool>("true or false"); }
+
 int64_t Json::Int() const { return As<int64_t>("an integer"); }
 
 double Json::Number() const {

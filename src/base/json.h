@@ -47,6 +47,7 @@ class Json {
   bool IsNull() const { return Is<std::monostate>(); }
 
   // Each fails with kInvalidFile on another type. An integer is a number too, and null is NaN.
+  bool Flag() const;
   int64_t Int() const;
   double Number() const;
   const std::string& String() const;

@@ -62,6 +62,28 @@ constexpr OptionSpec kTable[] = {
      .new_models_only = true,
      .description = "Fits the logarithm of outputs, for relative error and positive predictions: "
                     "one flag, or one for each."},
+    {.name = "missing",
+     .type = kFlags,
+     .calls = "fit",
+     .default_value = "[0]",
+     .range = kZeroToOne,
+     .new_models_only = true,
+     .description = "Lets NaN mean \"not known\" in inputs, when fitting and when evaluating: one "
+                    "flag, or one for each."},
+    {.name = "missing_targets",
+     .type = kFlags,
+     .calls = "fit",
+     .default_value = "[0]",
+     .range = kZeroToOne,
+     .description = "Leaves out targets and Jacobian entries that are NaN, and keeps the rest of "
+                    "their rows: one flag, or one for each output."},
+    {.name = "periodic",
+     .type = kDoubles,
+     .calls = "fit",
+     .default_value = "[0]",
+     .new_models_only = true,
+     .description = "The period of inputs that repeat, such as 360 for a heading, and 0 for the "
+                    "others: one number, or one for each."},
     {.name = "standardize",
      .type = kFlag,
      .calls = "fit",

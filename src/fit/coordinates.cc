@@ -25,8 +25,10 @@ constexpr double kMostRawTarget = 10;
 // A wild input must not squeeze the others together.
 Scaling StandardInputs(const Samples& samples, const Samples& some, const FitSettings& settings) {
   const Table& inputs = samples.observations().inputs;
-  const Scaling scaling = Winsorized(Standardized(samples.coordinates().inputs, samples, inputs),
-                                     some, inputs, kWildInputs);
+  Coordinates standard = samples.coordinates();
+  standard.inputs =
+      Winsorized(Standardized(standard.inputs, samples, inputs), some, inputs, kWildInputs);
+  const Scaling scaling = WithFeatureScales(samples.In(standard));
   const std::vector<int64_t>& biases = settings.layers.hidden_biases;
   if (settings.standardize || biases.empty() || biases.front() != 0) return scaling;
   // The shifts would have to be folded into a bias that the caller does not want.
@@ -79,18 +81,22 @@ Scaling OutputsOfActivation(const Samples& samples, const FitSettings& settings)
 
 }  // namespace
 
-Coordinates CoordinatesOf(const Network& network, const Data& data, const FitSettings& settings) {
+void RequireContinuable(int64_t inputs, int64_t outputs, const Data& data,
+                        const FitSettings& settings) {
   if (!settings.new_model_option.empty()) {
     Fail(Fault::kInvalidArgument, "option ", Quoted(settings.new_model_option),
          " does not apply to a model that is continued");
   }
   const Observations& training = data.training;
-  if (network.inputs() != training.inputs.columns() ||
-      network.outputs() != training.targets.columns()) {
-    Fail(Fault::kInvalidArgument, "the model has ", network.inputs(), " inputs and ",
-         network.outputs(), " outputs, but the data have ", training.inputs.columns(), " and ",
+  if (inputs != training.inputs.columns() || outputs != training.targets.columns()) {
+    Fail(Fault::kInvalidArgument, "the model has ", inputs, " inputs and ", outputs,
+         " outputs, but the data have ", training.inputs.columns(), " and ",
          training.targets.columns());
   }
+}
+
+Coordinates CoordinatesOf(const Network& network, const Data& data, const FitSettings& settings) {
+  RequireContinuable(network.inputs(), network.outputs(), data, settings);
   const bool counts = settings.loss.kind == Loss::kPoisson;
   for (const Scaling::Column& column : network.output_scaling().columns()) {
     if (column.scale == 0)
@@ -131,6 +137,9 @@ Coordinates StandardCoordinates(const Samples& samples, const FitSettings& setti
 Samples CheckedSamples(std::string_view prefix, const Observations& observations,
                        const Coordinates& coordinates, const Team& team) {
   const Samples samples(observations, coordinates, team);
+  if (samples.total_rows() == 0 && observations.has_gaps && observations.inputs.rows() > 0) {
+    Fail(Fault::kInvalidData, prefix, "targets has no known value in a row of positive weight");
+  }
   if (samples.total_rows() == 0 || !std::isfinite(samples.total_weight())) {
     Fail(Fault::kInvalidData, prefix, "inputs has no rows",
          observations.inputs.rows() == 0
@@ -139,6 +148,16 @@ Samples CheckedSamples(std::string_view prefix, const Observations& observations
   }
   RequireScalable(prefix, samples);
   return samples;
+}
+
+void RequireSomeKnown(std::string_view name, const Samples& samples, const Table& table) {
+  if (!samples.observations().has_gaps) return;
+  const Box box = Extent(samples, table);
+  for (int64_t column = 0; column < table.columns(); ++column) {
+    if (box.lower[column] <= box.upper[column]) continue;
+    Fail(Fault::kInvalidData, "column ", column, " of ", name,
+         " (counting from 0) has no known value in the rows that are fitted");
+  }
 }
 
 Losses MakeLosses(const Coordinates& coordinates, const LossSettings& settings, double variance) {

@@ -8,6 +8,10 @@
 
 namespace uat {
 
+// Fails unless a model of this shape can be trained further on these data and with these settings.
+void RequireContinuable(int64_t inputs, int64_t outputs, const Data& data,
+                        const FitSettings& settings);
+
 // Those of a network that is to be trained further. Fails if the data or settings do not suit it.
 Coordinates CoordinatesOf(const Network& network, const Data& data, const FitSettings& settings);
 
@@ -26,6 +30,9 @@ Coordinates StandardCoordinates(const Samples& samples, const FitSettings& setti
 // the arrays' names in a message.
 Samples CheckedSamples(std::string_view prefix, const Observations& observations,
                        const Coordinates& coordinates, const Team& team);
+
+// Fails if a column of this table of the samples' has only gaps.
+void RequireSomeKnown(std::string_view name, const Samples& samples, const Table& table);
 
 // A Huber loss turns at the caller's delta in the targets' units, or else at a tenth of their
 // scale. `variance` is that of the targets in these coordinates.

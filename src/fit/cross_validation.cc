@@ -14,7 +14,7 @@ namespace {
 void CrossValidate(const Data& data, const Model* start, const FitSettings& settings,
                    const Groups& groups, Monitor& monitor, TableFit& fit) {
   const int64_t folds = *settings.folds;
-  const Network& network = fit.model.network();
+  const Network& network = *fit.model.inner_network();
   std::vector<std::string>& warnings = fit.summary.warnings;
   Errors errors({network.input_scaling(), network.output_scaling()});
   int64_t out_of_time = 0;
@@ -27,7 +27,7 @@ void CrossValidate(const Data& data, const Model* start, const FitSettings& sett
       return;
     }
     if (part.summary.stop_reason == StopReason::kTimeLimit) ++out_of_time;
-    errors.Add({part.model.network(), {.threads = monitor.threads()}},
+    errors.Add(Model(part.model, {.threads = monitor.threads()}),
                groups.HoldOut(fold, folds).held_out);
   }
   fit.summary.cross_validation = std::move(errors).Summary(monitor.team());

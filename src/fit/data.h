@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "base/matrix.h"
+#include "model/encoding.h"
 
 namespace uat {
 
@@ -40,22 +43,55 @@ struct Observations {
   Table inputs;
   Table targets;
   Table weights;    // optional: one column
-  Table jacobians;  // optional: [outputs, inputs] in each row
+  Table jacobians;  // optional: [outputs, the caller's inputs] in each row
 
   Matrix<const double> emphasis{};  // optional: a further weight for each target
 
+  bool has_gaps = false;  // whether any value may be NaN, which means "not known"
+
+  // With an encoding, `inputs` holds its features, and `unencoded` the caller's inputs.
+  const Encoding* encoding = nullptr;
+  Table unencoded{};
+  // Optional: flags the rows that must not be held out, as nothing else could teach their labels.
+  std::span<const uint8_t> irreplaceable{};
+
   double Weight(int64_t row) const { return weights.given() ? weights(row, 0) : 1; }
+  // Whether the row has weight, and a target or a slope that is known.
+  bool Counts(int64_t row) const;
+
+  const Table& callers_inputs() const { return encoding != nullptr ? unencoded : inputs; }
+  // The caller's input that a column of `inputs` comes from.
+  int64_t Source(int64_t column) const {
+    return encoding != nullptr ? encoding->source(column) : column;
+  }
+  // Whether this column stands for its source's supplied slopes, as an angle's first feature does.
+  bool HasSlopes(int64_t column) const {
+    return jacobians.given() &&
+           (encoding == nullptr ||
+            (encoding->IsSmooth(column) && column == encoding->offset(Source(column))));
+  }
+};
+
+// Where NaN may stand. Each list is empty, or has a flag for each column.
+struct AllowedGaps {
+  std::vector<int64_t> inputs{};
+  std::vector<int64_t> targets{};
 };
 
 struct Data {
   Observations training;
   Observations validation;  // optional
+  // Of the inputs that are categories, whose columns hold indices.
+  std::map<int64_t, std::vector<std::string>> labels{};
 
   // The table of this name, as uat_data_set takes it.
   Table& Named(std::string_view name);
 
-  // Fails unless the shapes agree and every value is finite, with no weight negative.
-  void Check() const;
+  // Fails unless there are inputs and targets, with no more columns than the limit.
+  void CheckColumns() const;
+  // Also fails unless the shapes agree and every value is finite or an allowed gap, with no weight
+  // negative. A slope may also be NaN along a category, or an input that may have gaps.
+  void Check(const AllowedGaps& gaps = {}) const;
 };
 
 }  // namespace uat

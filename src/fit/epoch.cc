@@ -8,6 +8,7 @@ namespace uat {
 
 double FitEpoch(Network& network, const Data& data, const FitSettings& settings,
                 std::span<double> state) {
+  if (!data.labels.empty()) Fail(Fault::kUnsupported, "an epoch cannot take categories");
   data.Check();
   RequireFinite("state", state);
   Monitor monitor({}, {.threads = network.settings().threads}, nullptr);

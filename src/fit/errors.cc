@@ -10,9 +10,15 @@ namespace {
 
 constexpr int64_t kValuesAtOnce = 1 << 16;
 
-// Calls visit(first, x) with consecutive chunks of the samples' inputs.
-void InChunks(const Samples& samples, FunctionRef<void(int64_t, Matrix<const double>)> visit) {
-  const Table& inputs = samples.observations().inputs;
+double Distance(double first, double second) {
+  const double distance = std::abs(first - second);
+  return std::isnan(distance) ? std::numeric_limits<double>::infinity() : distance;
+}
+
+}  // namespace
+
+void InChunks(const Samples& samples, const Table& inputs,
+              FunctionRef<void(int64_t, Matrix<const double>)> visit) {
   const int64_t chunk = CeilDivide(kValuesAtOnce, std::max(inputs.columns(), samples.outputs()));
   std::vector<double> storage(std::min(chunk, samples.size()) * inputs.columns());
   for (int64_t first = 0; first < samples.size(); first += chunk) {
@@ -26,51 +32,58 @@ void InChunks(const Samples& samples, FunctionRef<void(int64_t, Matrix<const dou
   }
 }
 
-double Distance(double first, double second) {
-  const double distance = std::abs(first - second);
-  return std::isnan(distance) ? std::numeric_limits<double>::infinity() : distance;
-}
-
-}  // namespace
-
 Errors::Errors(const Coordinates& coordinates) {
   for (const Scaling::Column& column : coordinates.outputs.columns()) {
     units_.push_back(column.logarithmic ? std::exp(column.shift) : std::abs(column.scale));
   }
-  squares_ = sizes_ = largest_ = std::vector<double>(units_.size());
+  squares_ = sizes_ = largest_ = weights_ = std::vector<double>(units_.size());
 }
 
 void Errors::Add(const Network& network, const Samples& samples) {
-  const int64_t outputs = network.outputs();
-  InChunks(samples, [&](int64_t first, Matrix<const double> x) {
-    const std::vector<double> y = Predictions(network, x);
-    for (int64_t index = 0; index < x.rows; ++index) {
-      const int64_t row = samples.Row(first + index);
-      const double weight = samples.observations().Weight(row);
-      for (int64_t output = 0; output < outputs; ++output) {
-        const double error =
-            Distance(y[index * outputs + output], samples.observations().targets(row, output));
-        squares_[output] += weight * std::pow(error / units_[output], 2);
-        sizes_[output] += weight * error / units_[output];
-        largest_[output] = std::max(largest_[output], error);
-      }
-      weight_ += weight;
-      ++rows_;
-    }
+  InChunks(samples, samples.observations().inputs, [&](int64_t first, Matrix<const double> x) {
+    AddRows(samples, first, Predictions(network, x));
   });
+}
+
+void Errors::Add(const Model& model, const Samples& samples) {
+  InChunks(samples, samples.observations().callers_inputs(),
+           [&](int64_t first, Matrix<const double> x) {
+             AddRows(samples, first, Predictions(model, x));
+           });
+}
+
+void Errors::AddRows(const Samples& samples, int64_t first, std::span<const double> predictions) {
+  const Matrix y(predictions.data(), std::ssize(predictions) / samples.outputs(),
+                 samples.outputs());
+  for (int64_t index = 0; index < y.rows; ++index) {
+    const int64_t row = samples.Row(first + index);
+    const double weight = samples.observations().Weight(row);
+    for (int64_t output = 0; output < y.columns; ++output) {
+      const double target = samples.observations().targets(row, output);
+      if (std::isnan(target)) continue;
+      const double error = Distance(y[index][output], target);
+      squares_[output] += weight * std::pow(error / units_[output], 2);
+      sizes_[output] += weight * error / units_[output];
+      largest_[output] = std::max(largest_[output], error);
+      weights_[output] += weight;
+    }
+  }
+  rows_ += y.rows;
 }
 
 ErrorSummary Errors::Summary(const Team& team) && {
   team.Sum(squares_);
   team.Sum(sizes_);
   team.Max(largest_);
-  const double weight = team.Total(weight_);
+  team.Sum(weights_);
   ErrorSummary summary;
   summary.rows = static_cast<int64_t>(team.Total(static_cast<double>(rows_)));
-  summary.largest = largest_;
   for (size_t output = 0; output < units_.size(); ++output) {
+    const double weight = weights_[output];
     summary.rmse.push_back(units_[output] * std::sqrt(squares_[output] / weight));
     summary.mean_absolute.push_back(units_[output] * (sizes_[output] / weight));
+    summary.largest.push_back(weight > 0 ? largest_[output]
+                                         : std::numeric_limits<double>::quiet_NaN());
   }
   return summary;
 }
@@ -90,9 +103,10 @@ double FloatError(const Model& model, Matrix<const double> x) {
 
 double FloatError(const Model& model, const Samples& samples) {
   double largest = 0;
-  InChunks(samples, [&](int64_t /*first*/, Matrix<const double> x) {
-    largest = std::max(largest, FloatError(model, x));
-  });
+  InChunks(samples, samples.observations().callers_inputs(),
+           [&](int64_t /*first*/, Matrix<const double> x) {
+             largest = std::max(largest, FloatError(model, x));
+           });
   samples.team().Max({&largest, 1});
   return largest;
 }

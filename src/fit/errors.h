@@ -8,7 +8,8 @@
 
 namespace uat {
 
-// Means use the rows' weights. Each list has an entry for each output.
+// Means use the rows' weights. Each list has an entry for each output, which is NaN if none of
+// its targets was known.
 struct ErrorSummary {
   int64_t rows = 0;
   std::vector<double> rmse;
@@ -22,18 +23,26 @@ class Errors {
   // The coordinates only say how large each output is.
   explicit Errors(const Coordinates& coordinates);
 
+  // A network reads the samples' features, and a model the caller's inputs.
   void Add(const Network& network, const Samples& samples);
+  void Add(const Model& model, const Samples& samples);
   // Sums over the team.
   ErrorSummary Summary(const Team& team) &&;
 
  private:
+  void AddRows(const Samples& samples, int64_t first, std::span<const double> predictions);
+
   std::vector<double> units_;  // near each output's size, so that no square overflows
   std::vector<double> squares_;
   std::vector<double> sizes_;
   std::vector<double> largest_;
-  double weight_ = 0;
+  std::vector<double> weights_;
   int64_t rows_ = 0;
 };
+
+// Calls visit(first, x) with consecutive chunks of the samples' rows of this table.
+void InChunks(const Samples& samples, const Table& inputs,
+              FunctionRef<void(int64_t, Matrix<const double>)> visit);
 
 // The largest difference between computing these rows in float and in double.
 double FloatError(const Model& model, Matrix<const double> x);

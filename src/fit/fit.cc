@@ -4,6 +4,7 @@
 
 #include "base/vectors.h"
 #include "fit/cross_validation.h"
+#include "fit/input_kinds.h"
 #include "io/model_file.h"
 
 namespace uat {
@@ -24,25 +25,34 @@ void RequireSameProblem(const Data& data, const Model* start, const Options& opt
   team.RequireSame("the columns or the kinds of array",
                    Join(data.training.inputs.columns(), " ", data.training.targets.columns(), " ",
                         int{data.training.jacobians.given()}, int{data.validation.inputs.given()}));
+  Json::Array labels;
+  for (const auto& [input, texts] : data.labels) labels.emplace_back(Json::Array{input, texts});
+  team.RequireSame("the categories or their labels", Json(std::move(labels)).Dump());
   team.RequireSame("the contents of the start model",
                    start != nullptr ? WithoutReport(*start) : "");
 }
 
+std::vector<double> Known(std::vector<double> errors) {
+  std::erase_if(errors, [](double error) { return std::isnan(error); });
+  return errors;
+}
+
 void AddErrors(std::string_view prefix, const ErrorSummary& errors, Json& report) {
+  const std::vector<double> known = Known(errors.rmse);
   double overall = 0;
-  for (const double rmse : errors.rmse) {
-    overall = std::hypot(overall, rmse / std::sqrt(static_cast<double>(errors.rmse.size())));
+  for (const double rmse : known) {
+    overall = std::hypot(overall, rmse / std::sqrt(static_cast<double>(known.size())));
   }
   report.Set(Join(prefix, "_rows"), errors.rows);
   report.Set(Join(prefix, "_rmse"), overall);
-  report.Set(Join(prefix, "_max_error"), MaxNorm(errors.largest));
+  report.Set(Join(prefix, "_max_error"), MaxNorm(Known(errors.largest)));
   report.Set(Join(prefix, "_rmse_by_output"), errors.rmse);
   report.Set(Join(prefix, "_max_error_by_output"), errors.largest);
 }
 
 Json Report(const TableFit& fit, const Options& options) {
   const FitSummary& summary = fit.summary;
-  const Architecture& architecture = fit.model.network().architecture();
+  const Architecture& architecture = fit.model.inner_network()->architecture();
   const std::vector<int64_t> widths = architecture.Widths();
   Json report = Json::Object{{"call", "fit"},
                              {"stop_reason", Name(summary.stop_reason)},
@@ -87,10 +97,10 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
            ProgressCallback progress) {
   Monitor monitor(team, ParseAllowance(options), std::move(progress));
   RequireSameProblem(data, start, options, team);
-  data.Check();
   const FitSettings settings = ParseFitSettings(options);
-  TableFit fit = settings.folds ? FitAndCrossValidate(data, start, settings, monitor)
-                                : FitTable(data, start, settings, monitor);
+  const Data checked = CheckedData(data, start, settings);
+  TableFit fit = settings.folds ? FitAndCrossValidate(checked, start, settings, monitor)
+                                : FitTable(checked, start, settings, monitor);
 
   Json report = Report(fit, options);
   report.Set("seconds", team.Total(team.rank() == 0 ? monitor.Seconds() : 0));

@@ -9,10 +9,12 @@ namespace uat {
 namespace {
 
 constexpr uint64_t kBuckets = 4096;
+constexpr uint64_t kGapBits = ~uint64_t{0};  // for a NaN of any sign and payload
 
 uint64_t Hash(const Table& table, int64_t row, uint64_t hash) {
   for (int64_t column = 0; column < table.columns(); ++column) {
-    hash = Random(hash ^ std::bit_cast<uint64_t>(table(row, column) + 0.0)).Bits();  // -0 becomes 0
+    const double value = table(row, column) + 0.0;  // -0 becomes 0
+    hash = Random(hash ^ (std::isnan(value) ? kGapBits : std::bit_cast<uint64_t>(value))).Bits();
   }
   return hash;
 }
@@ -29,7 +31,7 @@ Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed) {
   const auto thin = [&](bool by_number) {
     return samples.Where([&](int64_t row) {
       const uint64_t key =
-          Hash(data.inputs, row, Hash(data.targets, row, by_number ? seed + row : seed));
+          Hash(data.callers_inputs(), row, Hash(data.targets, row, by_number ? seed + row : seed));
       return Random(key).Uniform() < share;
     });
   };
@@ -60,7 +62,7 @@ Groups::Groups(const Samples& samples, uint64_t seed, Key key, bool exact)
 uint64_t Groups::Bucket(int64_t row) const {
   const Observations& data = samples_.observations();
   const uint64_t start = key_ == kInputs ? seed_ : Hash(data.targets, row, seed_);
-  const uint64_t hash = Hash(data.inputs, row, start);
+  const uint64_t hash = Hash(data.callers_inputs(), row, start);
   return exact_ ? hash : hash % kBuckets;
 }
 
@@ -69,7 +71,10 @@ int64_t Groups::PartOf(int64_t row, int64_t parts) const {
 }
 
 Fold Groups::HoldOut(int64_t part, int64_t parts) const {
-  const auto held = [&](int64_t row) { return PartOf(row, parts) == part; };
+  const std::span<const uint8_t> irreplaceable = samples_.observations().irreplaceable;
+  const auto held = [&](int64_t row) {
+    return PartOf(row, parts) == part && (irreplaceable.empty() || irreplaceable[row] == 0);
+  };
   return {samples_.Where([&](int64_t row) { return !held(row); }), samples_.Where(held)};
 }
 

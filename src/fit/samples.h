@@ -24,7 +24,7 @@ struct Coordinates {
 
 class Samples final : public Examples {
  public:
-  // Every row of positive weight. The arguments must outlast this.
+  // Every row that counts. The arguments must outlast this.
   Samples(const Observations& observations, const Coordinates& coordinates, const Team& team);
 
   // Those for which `keep` holds, given the caller's row number.
@@ -39,8 +39,8 @@ class Samples final : public Examples {
   const std::vector<int64_t>& columns() const { return columns_; }
   int64_t inputs() const { return std::ssize(columns_); }
   int64_t outputs() const { return observations_->targets.columns(); }
-  // How many inputs have slopes to fit: all or none.
-  int64_t slopes() const { return observations_->jacobians.given() ? inputs() : 0; }
+  // How many of the columns have slopes to fit.
+  int64_t slopes() const;
 
   // This rank's samples, and the caller's row number of each.
   int64_t size() const override {
@@ -50,6 +50,7 @@ class Samples final : public Examples {
 
   // Over the whole team.
   int64_t total_rows() const override { return total_rows_; }
+  double known_share() const override { return known_share_; }
   double total_weight() const { return total_weight_; }
   int64_t residuals_in_row() const { return outputs() * (1 + slopes()); }
   int64_t total_residuals() const { return total_rows_ * residuals_in_row(); }
@@ -58,16 +59,21 @@ class Samples final : public Examples {
   void GatherInputs(std::span<const int64_t> positions, Matrix<double> inputs) const override;
   void GatherTargets(std::span<const int64_t> positions, int64_t channel, Matrix<double> targets,
                      Matrix<double> weights) const override;
+  Matrix<const double> Directions(std::span<const int64_t> positions, int64_t channel,
+                                  std::vector<double>& room) const override;
 
   // The residuals of the values under these losses, and of any slopes under the squared loss. Each
   // of those blocks has the same weight, and the weights add up to 1.
   Term Residuals(const std::vector<Loss>& losses) const;
 
-  // The supplied slope of an output along one of the caller's inputs, in the layers' coordinates.
-  double ScaledSlope(int64_t row, int64_t output, int64_t input) const;
+  // The supplied slope of an output along a column that has slopes, in the layers' coordinates. It
+  // is NaN if it is not known.
+  double ScaledSlope(int64_t row, int64_t output, int64_t column) const;
 
  private:
   void Keep(FunctionRef<bool(int64_t row)> keep);
+  double KnownShare(int64_t row) const;
+  double InputPerUnit(int64_t row, int64_t column) const;
   template <class T>
   void Gather(std::span<const int64_t> positions, Matrix<T> inputs) const;
 
@@ -78,6 +84,7 @@ class Samples final : public Examples {
   std::shared_ptr<const std::vector<uint32_t>> rows_;  // null for all
   int64_t total_rows_ = 0;
   double total_weight_ = 0;
+  double known_share_ = 1;
 };
 
 }  // namespace uat

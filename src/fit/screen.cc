@@ -33,6 +33,16 @@ std::vector<double> RowLosses(const Trainer& trainer, const Network& network,
   return losses;
 }
 
+// How many of the samples' columns, from `first` on, come from one input.
+int64_t FeaturesFrom(const Samples& samples, int64_t first) {
+  const auto source = [&](int64_t index) {
+    return samples.observations().Source(samples.columns()[index]);
+  };
+  int64_t end = first;
+  while (end < samples.inputs() && source(end) == source(first)) ++end;
+  return end - first;
+}
+
 // Adds up each column's rises, their squares, and the losses before, in the rows of `moments`.
 void AddRises(const Trainer& trainer, const Trial& trial, Matrix<double> moments) {
   const Samples& samples = *trial.held_out;
@@ -52,18 +62,20 @@ void AddRises(const Trainer& trainer, const Trial& trial, Matrix<double> moments
                         {.threads = trainer.monitor().threads()});
   const std::vector<double> before = RowLosses(trainer, network, inputs, targets, weights);
   Random random(trial.method.seed);
-  for (int64_t column = 0; column < inputs.columns; ++column) {
+  for (int64_t column = 0; column < inputs.columns; column += FeaturesFrom(samples, column)) {
     trainer.monitor().Check();
+    const int64_t count = FeaturesFrom(samples, column);
     const Permutation order(inputs.rows, random);
-    for (int64_t row = 0; row < inputs.rows; ++row)
-      shuffled[row][column] = inputs[order(row)][column];
+    for (int64_t row = 0; row < inputs.rows; ++row) {
+      std::copy_n(inputs[order(row)] + column, count, shuffled[row] + column);
+    }
     const std::vector<double> after = RowLosses(trainer, network, shuffled, targets, weights);
     for (int64_t row = 0; row < inputs.rows; ++row) {
       moments[0][column] += after[row] - before[row];
       moments[2][column] += before[row];
       moments[1][column] += std::pow(after[row] - before[row], 2);
     }
-    Copy(inputs.Columns(column, 1), shuffled.Columns(column, 1));
+    Copy(inputs.Columns(column, count), shuffled.Columns(column, count));
   }
 }
 
@@ -75,17 +87,19 @@ bool IsClear(const Rise& rise) {
 }
 
 std::vector<int64_t> UsefulColumns(const Trainer& trainer, std::span<const Trial> trials) {
-  const std::vector<int64_t>& columns = trials.front().samples.columns();
+  const Samples& samples = trials.front().samples;
+  const std::vector<int64_t>& columns = samples.columns();
   std::vector<double> storage(3 * columns.size());
   const Matrix<double> moments(storage.data(), 3, std::ssize(columns));
   for (const Trial& trial : trials) AddRises(trainer, trial, moments);
   trainer.monitor().Sum(storage);
   // Shuffling cannot show that an input matters if it hardly varies, but its slopes can.
-  const std::vector<double> slopes = LargestSlopes(trials.front().samples).along_input;
+  const std::vector<double> slopes = LargestSlopes(samples).along_input;
   std::vector<int64_t> useful;
-  for (int64_t index = 0; index < moments.columns; ++index) {
+  for (int64_t index = 0; index < moments.columns; index += FeaturesFrom(samples, index)) {
     const Rise rise{moments[0][index], moments[1][index], moments[2][index]};
-    if (IsClear(rise) || slopes[columns[index]] > 0) useful.push_back(columns[index]);
+    if (!IsClear(rise) && slopes[columns[index]] == 0) continue;
+    std::copy_n(columns.begin() + index, FeaturesFrom(samples, index), std::back_inserter(useful));
   }
   return useful;
 }

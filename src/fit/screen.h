@@ -24,7 +24,7 @@ struct Rise {
 bool IsClear(const Rise& rise);
 
 // The columns with a clear rise, and those along which the caller has supplied a slope that is not
-// zero. The trials share their columns.
+// zero. The features of one input are shuffled and kept together. The trials share their columns.
 std::vector<int64_t> UsefulColumns(const Trainer& trainer, std::span<const Trial> trials);
 
 }  // namespace uat

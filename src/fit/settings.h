@@ -49,6 +49,9 @@ struct FitSettings {
   std::optional<int64_t> max_parameters;
   std::vector<int64_t> log_inputs;  // flags: one for all, or one for each
   std::vector<int64_t> log_outputs;
+  std::vector<int64_t> missing_inputs;
+  std::vector<int64_t> missing_targets;
+  std::vector<double> periods;  // likewise; 0 for an input that does not repeat
   bool standardize;
   LossSettings loss;
   OptimizerSettings optimizer;
@@ -64,6 +67,16 @@ struct FitSettings {
     return layers.OutputActivation(hidden ? std::ssize(*hidden) : kUsualHiddenLayers);
   }
 };
+
+// An option's entry for each column, from a list of one or of that many.
+template <class T>
+std::vector<T> ForEachColumn(std::span<const T> entries, std::string_view option, int64_t columns) {
+  if (entries.size() == 1) return std::vector<T>(columns, entries.front());
+  if (std::ssize(entries) == columns) return {entries.begin(), entries.end()};
+  Fail(Fault::kInvalidArgument, "option ", Quoted(option), " has ", entries.size(),
+       std::is_integral_v<T> ? " flags for " : " numbers for ", columns,
+       " columns; it must have one, or one for each");
+}
 
 FitSettings ParseFitSettings(const Options& options);
 LayerSettings ParseLayerSettings(const Options& options);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "fit/settings.h"
+
 namespace uat {
 namespace {
 
@@ -16,19 +18,33 @@ constexpr double kRoundedZero = 1e-12;
 // but for rounding, as on a plane of symmetry, would be blown up into noise for the network to fit.
 constexpr double kMostScaleOverMagnitude = 1e4;
 
+// A flag is scaled as if it were set in half of the rows. By its own deviation, a rare one would
+// become so large that its few rows threw the whole network about.
+constexpr double kFlagScale = 0.5;
+
 bool IsUsableScale(double scale) { return std::isnormal(scale) && std::isnormal(1 / scale); }
 
-// Calls visit(column, value, weight) for each value.
+// Calls visit(column, value, weight) for each value that is known.
 void ForEachValue(const Samples& samples, const Table& table, const auto& visit) {
   table.Visit([&](auto values) {
     for (int64_t position = 0; position < samples.size(); ++position) {
       const int64_t row = samples.Row(position);
       const double weight = samples.observations().Weight(row);
       for (int64_t column = 0; column < values.columns; ++column) {
-        visit(column, double{values[row][column]}, weight);
+        if (!std::isnan(values[row][column])) visit(column, double{values[row][column]}, weight);
       }
     }
   });
+}
+
+// The total weight of each column's known values.
+std::vector<double> KnownWeights(const Samples& samples, const Table& table) {
+  if (!samples.observations().has_gaps) return std::vector(table.columns(), samples.total_weight());
+  std::vector<double> sums(table.columns());
+  ForEachValue(samples, table,
+               [&](int64_t column, double /*value*/, double weight) { sums[column] += weight; });
+  samples.team().Sum(sums);
+  return sums;
 }
 
 void RequirePositive(const std::string& name, const Samples& samples, const Table& table,
@@ -37,7 +53,8 @@ void RequirePositive(const std::string& name, const Samples& samples, const Tabl
     const int64_t row = samples.Row(position);
     for (int64_t column = 0; column < table.columns(); ++column) {
       const double value = table(row, column);
-      if (!scaling[column].logarithmic || value > 0 || (counts && value == 0)) continue;
+      if (!scaling[column].logarithmic || std::isnan(value)) continue;
+      if (value > 0 || (counts && value == 0)) continue;
       Fail(Fault::kInvalidData, name, " has ", value, " at row ", row, ", column ", column,
            " (counting from 0); ",
            counts ? "a Poisson count must not be negative"
@@ -51,7 +68,7 @@ void RequireCountsForSlopes(const Samples& samples) {
   for (int64_t position = 0; position < samples.size(); ++position) {
     const int64_t row = samples.Row(position);
     for (int64_t output = 0; output < samples.outputs(); ++output) {
-      if (samples.observations().targets(row, output) > 0) continue;
+      if (samples.observations().targets(row, output) != 0) continue;
       Fail(Fault::kInvalidData, "targets has a count of 0 at row ", row, ", column ", output,
            " (counting from 0); the loss poisson fits jacobians as slopes of the logarithm, ",
            "which a zero count does not have, so give that row a weight of 0 or use another loss");
@@ -62,13 +79,9 @@ void RequireCountsForSlopes(const Samples& samples) {
 }  // namespace
 
 Scaling Logarithms(std::span<const int64_t> flags, std::string_view option, int64_t columns) {
-  if (flags.size() != 1 && std::ssize(flags) != columns) {
-    Fail(Fault::kInvalidArgument, "option ", Quoted(option), " has ", flags.size(), " flags for ",
-         columns, " columns; it must have one, or one for each");
-  }
-  std::vector<Scaling::Column> scaling(columns);
-  for (int64_t column = 0; column < columns; ++column) {
-    scaling[column].logarithmic = flags[flags.size() == 1 ? 0 : column] != 0;
+  std::vector<Scaling::Column> scaling;
+  for (const int64_t flag : ForEachColumn(flags, option, columns)) {
+    scaling.push_back({.logarithmic = flag != 0});
   }
   return Scaling(std::move(scaling));
 }
@@ -97,11 +110,11 @@ Scaling Standardized(const Scaling& logarithms, const Samples& samples, const Ta
     columns[index].shift = lower + half_width;
     if (std::isnormal(half_width)) columns[index].scale = half_width;
   }
+  const std::vector<double> totals = KnownWeights(samples, table);
   const auto average = [&](const auto& function) {
     std::vector<double> sums(columns.size());
     ForEachValue(samples, table, [&](int64_t column, double value, double weight) {
-      sums[column] +=
-          weight / samples.total_weight() * function(column, columns[column].Scaled(value));
+      sums[column] += weight / totals[column] * function(column, columns[column].Scaled(value));
     });
     samples.team().Sum(sums);
     return sums;
@@ -114,6 +127,32 @@ Scaling Standardized(const Scaling& logarithms, const Samples& samples, const Ta
     columns[index].shift += means[index] * columns[index].scale;
     const double deviation = columns[index].scale * std::sqrt(variances[index]);
     if (std::isnormal(deviation)) columns[index].scale = deviation;
+  }
+  return Scaling(std::move(columns));
+}
+
+// An angle's cosine and sine share a scale, which keeps their circle round. Learnt codes keep
+// theirs, which says how much each matters.
+Scaling WithFeatureScales(const Samples& samples) {
+  const Encoding* encoding = samples.observations().encoding;
+  if (encoding == nullptr) return samples.coordinates().inputs;
+  const Box box = Extent(samples, samples.observations().inputs);
+  std::vector<Scaling::Column> columns = samples.coordinates().inputs.columns();
+  const auto deviation = [&](int64_t feature) {
+    return box.lower[feature] == box.upper[feature] ? 0 : columns[feature].scale;
+  };
+  for (int64_t index = 0; index < encoding->inputs(); ++index) {
+    const InputEncoding& input = (*encoding)[index];
+    const int64_t first = encoding->offset(index);
+    for (int64_t cosine = first; cosine < first + 2 * input.harmonics; cosine += 2) {
+      const double scale = std::hypot(deviation(cosine), deviation(cosine + 1)) / std::sqrt(2);
+      columns[cosine].scale = columns[cosine + 1].scale = IsUsableScale(scale) ? scale : 1;
+    }
+    for (int64_t feature = first + input.smooth_features(); feature < first + input.features();
+         ++feature) {
+      const bool flag = box.lower[feature] == 0 && box.upper[feature] == 1;
+      columns[feature].scale = flag ? kFlagScale : 1;
+    }
   }
   return Scaling(std::move(columns));
 }
@@ -142,13 +181,14 @@ Scaling Winsorized(const Scaling& standardized, const Samples& samples, const Ta
   constexpr double kSettled = 0.97;  // clipping leaves more than this of the deviation
   std::vector<Scaling::Column> columns = standardized.columns();
   std::vector<bool> settled(columns.size());
+  const std::vector<double> totals = KnownWeights(samples, table);
   for (int round = 0; round < kMostRounds && std::ranges::count(settled, false) > 0; ++round) {
     std::vector<double> moments(2 * columns.size());
     ForEachValue(samples, table, [&](int64_t column, double value, double weight) {
       if (settled[column]) return;
       const double clipped = std::clamp(columns[column].Scaled(value), -kClip, kClip);
-      moments[2 * column] += weight / samples.total_weight() * clipped;
-      moments[2 * column + 1] += weight / samples.total_weight() * clipped * clipped;
+      moments[2 * column] += weight / totals[column] * clipped;
+      moments[2 * column + 1] += weight / totals[column] * clipped * clipped;
     });
     samples.team().Sum(moments);
     for (size_t index = 0; index < columns.size(); ++index) {
@@ -174,7 +214,9 @@ SlopeSizes LargestSlopes(const Samples& samples) {
   for (int64_t position = 0; position < samples.size(); ++position) {
     for (int64_t output = 0; output < samples.outputs(); ++output) {
       for (int64_t input = 0; input < std::ssize(sizes.along_input); ++input) {
+        if (!samples.observations().HasSlopes(input)) continue;
         const double size = std::abs(samples.ScaledSlope(samples.Row(position), output, input));
+        if (std::isnan(size)) continue;
         sizes.along_input[input] = std::max(sizes.along_input[input], size);
         sizes.of_output[output] = std::max(sizes.of_output[output], size);
       }

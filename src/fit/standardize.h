@@ -1,4 +1,4 @@
-// Column statistics, and the coordinates that they suggest.
+// Column statistics, which skip gaps, and the coordinates that they suggest.
 #pragma once
 
 #include <string_view>
@@ -20,6 +20,9 @@ Box Extent(const Samples& samples, const Table& table);
 // shifted to exactly 0, with scale 1.
 Scaling Standardized(const Scaling& logarithms, const Samples& samples, const Table& table);
 
+// The samples' input scaling, with the features that are not numbers given scales of their own.
+Scaling WithFeatureScales(const Samples& samples);
+
 // Each target's deviation in the samples' coordinates; 0 for one that is constant.
 std::vector<double> TargetSpreads(const Samples& samples);
 
@@ -30,7 +33,7 @@ Scaling Winsorized(const Scaling& standardized, const Samples& samples, const Ta
 
 // The largest size of the supplied slopes, in the layers' coordinates; zeros if there are none.
 struct SlopeSizes {
-  std::vector<double> along_input;  // for each of the caller's inputs
+  std::vector<double> along_input;  // for each column of the observations
   std::vector<double> of_output;
 };
 SlopeSizes LargestSlopes(const Samples& samples);

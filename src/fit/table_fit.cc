@@ -5,7 +5,10 @@
 #include "base/vectors.h"
 #include "fit/coordinates.h"
 #include "fit/default_fit.h"
+#include "fit/domain.h"
+#include "fit/encoded_data.h"
 #include "fit/folds.h"
+#include "fit/input_kinds.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
 #include "fit/warnings.h"
@@ -17,11 +20,17 @@ namespace {
 // The error that float adds is looked for in about this many rows.
 constexpr int64_t kRowsForFloatError = 100'000;
 
-// The data say nothing of a constant input, so the network should not depend on it.
-std::vector<int64_t> VaryingColumns(const Samples& samples, const Box& box) {
+// The data say nothing of a constant input, unless by its slopes, so the network should not depend
+// on it.
+std::vector<int64_t> VaryingColumns(const Samples& samples) {
+  const Observations& data = samples.observations();
+  const Box box = Extent(samples, data.inputs);
   std::vector<int64_t> columns = samples.columns();
-  std::erase_if(columns, [&](int64_t column) { return box.lower[column] == box.upper[column]; });
-  return columns.empty() || samples.slopes() > 0 ? samples.columns() : columns;
+  std::erase_if(columns, [&](int64_t column) {
+    const bool smooth = data.encoding == nullptr || data.encoding->IsSmooth(column);
+    return box.lower[column] == box.upper[column] && !(smooth && data.jacobians.given());
+  });
+  return columns.empty() ? samples.columns() : columns;
 }
 
 // A constant target is all in its shift.
@@ -38,19 +47,12 @@ void ZeroConstantOutputs(Trial& trial, const Box& box) {
   }
 }
 
-// A continued model keeps its labels, and the part of its domain that is known.
+// A continued model keeps its names and notes.
 void Inherit(const Model& start, Model& model) {
   model.SetInputNames(start.input_names());
   model.SetOutputNames(start.output_names());
   model.SetNotes(start.notes());
-  Box domain = model.domain();
-  for (int64_t input = 0; input < start.inputs(); ++input) {
-    const double lower = start.domain().lower[input];
-    const double upper = start.domain().upper[input];
-    if (std::isfinite(lower)) domain.lower[input] = std::min(domain.lower[input], lower);
-    if (std::isfinite(upper)) domain.upper[input] = std::max(domain.upper[input], upper);
-  }
-  model.SetDomain(std::move(domain));
+  model.SetDomain(WithDomainOf(start, model.domain()));
 }
 
 StopReason ReasonOf(const Run& run, const FitSettings& settings) {
@@ -59,11 +61,18 @@ StopReason ReasonOf(const Run& run, const FitSettings& settings) {
   return settings.optimizer.iterations ? StopReason::kIterationLimit : StopReason::kEffortSpent;
 }
 
-FitSummary SummarizeRun(const Trial& trial, StopReason stop_reason, const FitSettings& settings) {
+std::vector<int64_t> UnusedInputs(const Samples& samples) {
+  const Observations& data = samples.observations();
+  std::vector<bool> used(data.callers_inputs().columns());
+  for (const int64_t column : samples.columns()) used[data.Source(column)] = true;
   std::vector<int64_t> unused;
-  for (int64_t column = 0; column < trial.samples.observations().inputs.columns(); ++column) {
-    if (!std::ranges::binary_search(trial.samples.columns(), column)) unused.push_back(column);
+  for (int64_t input = 0; input < std::ssize(used); ++input) {
+    if (!used[input]) unused.push_back(input);
   }
+  return unused;
+}
+
+FitSummary SummarizeRun(const Trial& trial, StopReason stop_reason, const FitSettings& settings) {
   const MiniBatches& batches = trial.method.mini_batches;
   const int64_t steps_in_iteration =
       trial.stochastic() ? CeilDivide(trial.samples.total_rows(), batches.batch_size) : 1;
@@ -73,7 +82,7 @@ FitSummary SummarizeRun(const Trial& trial, StopReason stop_reason, const FitSet
           .optimizer = trial.method.optimizer,
           .loss = trial.robust ? Loss::kHuber : settings.loss.kind,
           .members = trial.members,
-          .unused_inputs = unused,
+          .unused_inputs = UnusedInputs(trial.samples),
           .penalty = trial.run.penalty,
           .weight_decay = batches.weight_decay,
           .iterations = CeilDivide(trial.run.steps, steps_in_iteration),
@@ -89,11 +98,14 @@ class Fitter {
         settings_(settings),
         monitor_(monitor),
         standardizes_(start == nullptr && TrainsStandardized(settings)),
-        coordinates_(start != nullptr ? CoordinatesOf(start->network(), data, settings)
+        coordinates_(start != nullptr ? CoordinatesOf(*start->inner_network(), data, settings)
                                       : RawCoordinates(data, settings)),
         samples_(CheckedSamples("", data.training, coordinates_, monitor.team()).Where(includes)),
-        domain_(Extent(samples_, data.training.inputs)) {
-    if (start == nullptr) samples_ = samples_.WithColumns(VaryingColumns(samples_, domain_));
+        domain_(DomainOf(samples_)) {
+    if (start == nullptr) {
+      RequireSomeKnown("targets", samples_, data.training.targets);
+      samples_ = samples_.WithColumns(VaryingColumns(samples_));
+    }
     if (standardizes_) coordinates_ = StandardCoordinates(samples_, settings);
     if (!data.validation.inputs.given()) return;
     validation_ = CheckedSamples("validation_", data.validation, coordinates_, monitor.team())
@@ -128,7 +140,7 @@ class Fitter {
 
   Choice RunOnce(Trainer& trainer) const {
     std::vector<Trial> trials = {
-        SingleRun(samples_, settings_, start_ != nullptr ? &start_->network() : nullptr)};
+        SingleRun(samples_, settings_, start_ != nullptr ? start_->inner_network() : nullptr)};
     trials.front().held_out = validation_;
     trials.front().stop_early = validation_.has_value();
     trainer.Train("fitting", 1, trials);
@@ -147,6 +159,9 @@ class Fitter {
   Model Finished(const Trial& trial) const {
     const bool folds = standardizes_ && !settings_.standardize;
     Model model(folds ? WithScalingFolded(Assemble(trial)) : Assemble(trial));
+    if (const Encoding* encoding = samples_.observations().encoding) {
+      model = Model(*encoding, std::move(model));
+    }
     model.SetDomain(domain_);
     if (start_ != nullptr) Inherit(*start_, model);
     return model;
@@ -158,7 +173,7 @@ class Fitter {
     FitSummary summary = SummarizeRun(choice.result, stop_reason, settings_);
     const auto errors_on = [&](const Samples& samples) {
       Errors errors(coordinates_);
-      errors.Add(model.network(), samples);
+      errors.Add(model, samples);
       return std::move(errors).Summary(monitor_.team());
     };
     summary.training = errors_on(samples_);
@@ -190,7 +205,13 @@ class Fitter {
 
 TableFit FitTable(const Data& data, const Model* start, const FitSettings& settings,
                   Monitor& monitor, FunctionRef<bool(int64_t)> includes) {
-  return Fitter(data, start, settings, monitor, includes).Fit();
+  if (!NeedsEncoding(InputKinds(data, start, settings))) {
+    return Fitter(data, start, settings, monitor, includes).Fit();
+  }
+  const EncodedData encoded(data, start, settings, monitor, includes);
+  TableFit fit = Fitter(encoded.data(), start, encoded.settings(), monitor, includes).Fit();
+  std::ranges::copy(encoded.warnings(), std::back_inserter(fit.summary.warnings));
+  return fit;
 }
 
 TableFit FitTable(const Data& data, const Model* start, const FitSettings& settings,

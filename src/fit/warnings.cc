@@ -83,6 +83,11 @@ std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& sum
         "There are too few distinct rows to hold any out. They were taken to be exact, and the "
         "error on new rows is unknown.");
   }
+  for (int64_t output = 0; summary.held_out && output < samples.outputs(); ++output) {
+    if (!std::isnan(summary.held_out->rmse[output])) continue;
+    warnings.push_back(Join("No held-out row has a target for output ", output,
+                            ", so its error on new rows is unknown."));
+  }
   const Activation last = choice.result.architecture.layers().back().activation;
   if (auto warning = TargetsOutOfReach(last, samples)) warnings.push_back(std::move(*warning));
   if (chose_on_raw_targets) {

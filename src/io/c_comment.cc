@@ -75,6 +75,17 @@ std::string Parts(const Pieces& pieces) {
               "\n *   most tests on the way to a piece: ", Depth(tree), "\n");
 }
 
+// The end of an input's line, and a line for each of its labels.
+std::string Kind(const InputEncoding& input) {
+  std::string text = Join(input.kind == InputEncoding::kCategory ? ", the index of a label" : "",
+                          input.period > 0 ? Join(", with the period ", input.period) : "",
+                          input.missing ? ", or NaN if it is not known\n" : "\n");
+  for (int64_t index = 0; const std::string& label : input.labels) {
+    text += Join(" *     ", index++, ": ", Harmless(label), "\n");
+  }
+  return text;
+}
+
 std::string Inputs(const Model& model) {
   std::string text = " * Inputs, and the domain in which the model is meant to be used\n";
   for (int64_t input = 0; input < model.inputs(); ++input) {
@@ -83,7 +94,8 @@ std::string Inputs(const Model& model) {
     text += Join(" *   x[", input, "]", Name(model.input_names(), input),
                  std::isinf(lower) && std::isinf(upper) ? ": no bounds known"
                                                         : Join(": ", lower, " to ", upper),
-                 model.IsLogarithmicInput(input) ? ", positive\n" : "\n");
+                 model.IsLogarithmicInput(input) ? ", positive" : "",
+                 model.encoding() != nullptr ? Kind((*model.encoding())[input]) : "\n");
   }
   return text;
 }
@@ -143,7 +155,8 @@ std::string Notes(std::string_view notes) {
 
 std::string DescribeInComment(const Model& model) {
   return Join(Inputs(model), " *\n", Outputs(model), " *\n",
-              model.plain() ? Layers(model.network().architecture()) : Parts(*model.pieces()),
+              model.pieces() != nullptr ? Parts(*model.pieces())
+                                        : Layers(model.inner_network()->architecture()),
               " *\n", Errors(model), Notes(model.notes()));
 }
 

@@ -182,7 +182,7 @@ void AddLeafFunction(CText& text, const Pieces& pieces) {
 }
 
 void AddEntryPoint(CText& text, const Pieces& pieces, bool jacobian) {
-  text.Add("\nUAT_FUNCTION ", jacobian ? kJacobianSignature : kValueSignature, " {\n");
+  text.Add(text.Linkage(), jacobian ? kJacobianSignature : kValueSignature, " {\n");
   text.Add("  const int* const leaf = uat_$N_leaf(x);\n  if (leaf && leaf[1] >= 0) {\n");
   text.Add(jacobian ? "    uat_$N_slopes(leaf[1], x, y, jacobian);\n"
                     : "    uat_$N_value(leaf[1], x, y);\n");
@@ -195,15 +195,14 @@ void AddEntryPoint(CText& text, const Pieces& pieces, bool jacobian) {
   text.Add("}\n");
 }
 
-// As in Box::Contains, a limit is rounded to the type.
+}  // namespace
+
 std::string LimitLiteral(const CText& text, double limit) {
   const bool infinite = std::isinf(text.in_float() ? static_cast<float>(limit) : limit);
   return !infinite ? text.Literal(limit) : limit < 0 ? "-($T)INFINITY" : "($T)INFINITY";
 }
 
-void AddLocators(CText& text, const Box& domain) {
-  text.Add("\nUAT_FUNCTION ", kRegionSignature, " {\n");
-  text.Add("  const int* const leaf = uat_$N_leaf(x);\n  return leaf ? leaf[2] : -1;\n}\n");
+void AddPiecesInDomain(CText& text, const Box& domain) {
   text.Add("\nUAT_FUNCTION ", kInDomainSignature, " {\n");
   for (size_t input = 0; input < domain.lower.size(); ++input) {
     text.Add("  if (x[", input, "] < ", LimitLiteral(text, domain.lower[input]), " || x[", input,
@@ -212,9 +211,7 @@ void AddLocators(CText& text, const Box& domain) {
   text.Add("  return $N_region(x) >= 0;\n}\n");
 }
 
-}  // namespace
-
-void AddPieceFunctions(CText& text, const Pieces& pieces, const Box& domain, bool with_jacobian) {
+void AddPieceFunctions(CText& text, const Pieces& pieces, bool with_jacobian) {
   const PieceTree& tree = pieces.tree();
   text.Add("\n/* ---- The pieces ---- */\n");
   GroupWriter(text, tree, tree.pieces, tree.mixing, pieces.output_scaling()).Write(with_jacobian);
@@ -224,7 +221,8 @@ void AddPieceFunctions(CText& text, const Pieces& pieces, const Box& domain, boo
   AddLeafFunction(text, pieces);
   AddEntryPoint(text, pieces, false);
   if (with_jacobian) AddEntryPoint(text, pieces, true);
-  AddLocators(text, domain);
+  text.Add(text.Linkage(), kRegionSignature, " {\n");
+  text.Add("  const int* const leaf = uat_$N_leaf(x);\n  return leaf ? leaf[2] : -1;\n}\n");
 }
 
 }  // namespace uat

@@ -1,6 +1,7 @@
 #include "io/c_source.h"
 
 #include "io/c_comment.h"
+#include "io/c_encoding.h"
 #include "io/c_name.h"
 #include "io/c_network.h"
 #include "io/c_pieces.h"
@@ -44,12 +45,14 @@ void AddHead(CText& text, const Model& model, bool with_jacobian) {
     functions.emplace_back(kJacobianSignature, Join("also gives d y[j] / d x[i], in jacobian[j * ",
                                                     model.inputs(), " + i]."));
   }
-  if (!model.plain()) {
+  if (model.pieces() != nullptr) {
     functions.emplace_back(kRegionSignature,
                            "gives x's label. Where that is negative, the outputs are NaN.");
     functions.emplace_back(
         kInDomainSignature,
         "gives 1 if x is in the domain below and its label is not negative, and else 0.");
+  } else if (model.encoding() != nullptr) {
+    functions.emplace_back(kInDomainSignature, "gives 1 if x is in the domain below, and else 0.");
   }
   text.Add("/* $N: a neural network, exported by uat " UAT_VERSION_TEXT ".\n *\n");
   for (const auto& [signature, meaning] : functions)
@@ -60,7 +63,7 @@ void AddHead(CText& text, const Model& model, bool with_jacobian) {
   for (const auto& [signature, meaning] : functions) text.Add("UAT_FUNCTION ", signature, ";\n");
 }
 
-void AddPlainFunctions(CText& text, const Network& network, bool with_jacobian) {
+void AddNetworkFunctions(CText& text, const Network& network, bool with_jacobian) {
   CNetwork description{"",
                        {},
                        AddLayerTables(text, "", network.architecture(), network.parameters()),
@@ -77,11 +80,19 @@ void AddPlainFunctions(CText& text, const Network& network, bool with_jacobian) 
   AddKernels(text, {&description, 1}, with_jacobian);
   AddScale(text, "", scaled);
   AddUnscale(text, network.output_scaling());
-  text.Add("\nUAT_FUNCTION ", kValueSignature);
+  text.Add(text.Linkage(), kValueSignature);
   AddValueBody(text, description);
   if (!with_jacobian) return;
-  text.Add("\nUAT_FUNCTION ", kJacobianSignature);
+  text.Add(text.Linkage(), kJacobianSignature);
   AddJacobianBody(text, description);
+}
+
+void AddInnerFunctions(CText& text, const Model& model, bool with_jacobian) {
+  if (const Network* network = model.inner_network()) {
+    AddNetworkFunctions(text, *network, with_jacobian);
+  } else {
+    AddPieceFunctions(text, *model.pieces(), with_jacobian);
+  }
 }
 
 }  // namespace
@@ -94,10 +105,14 @@ std::string CSource(const Model& model, std::string_view name, CSettings setting
   }
   CText text(std::string(name), settings.in_float);
   AddHead(text, model, settings.with_jacobian);
-  if (model.plain()) {
-    AddPlainFunctions(text, model.network(), settings.with_jacobian);
+  if (model.encoding() != nullptr) {
+    CText inner(NameBehindEncoding(text), settings.in_float, false);
+    AddInnerFunctions(inner, model, settings.with_jacobian);
+    text.AddVerbatim(std::move(inner).Take());
+    AddEncodedFunctions(text, model, settings.with_jacobian);
   } else {
-    AddPieceFunctions(text, *model.pieces(), model.domain(), settings.with_jacobian);
+    AddInnerFunctions(text, model, settings.with_jacobian);
+    if (model.pieces() != nullptr) AddPiecesInDomain(text, model.domain());
   }
   text.Add(kClosing);
   return std::move(text).Take();

@@ -14,10 +14,16 @@ std::string DoubleLiteral(double value);
 
 class CText {
  public:
-  CText(std::string name, bool in_float) : name_(std::move(name)), in_float_(in_float) {}
+  // Unless `exported`, even the functions that bear the name are private to the file.
+  CText(std::string name, bool in_float, bool exported = true)
+      : name_(std::move(name)), in_float_(in_float), exported_(exported) {}
 
   const std::string& name() const { return name_; }
   bool in_float() const { return in_float_; }
+  // What comes before the signature of such a function.
+  std::string_view Linkage() const {
+    return exported_ ? "\nUAT_FUNCTION " : "\nUAT_FUNCTION static inline ";
+  }
   std::string Take() && { return std::move(text_); }
 
   // In the parts, $N stands for the name, $T for the type, and $f for the suffix of its literals
@@ -53,6 +59,7 @@ class CText {
 
   std::string name_;
   bool in_float_;
+  bool exported_;
   std::string text_;
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/tensors.h"
+#include "model/encoding.h"
 #include "model/pieces.h"
 #include "network/network.h"
 
@@ -16,5 +17,9 @@ std::vector<std::string> AddTensors(const Pieces& pieces, TensorList& tensors);
 
 Network TakeNetwork(const std::vector<std::string>& activations, TensorSet& tensors);
 Pieces TakePieces(const std::vector<std::string>& activations, TensorSet& tensors);
+
+// Of an encoding, only the codes are tensors. The rest is its description.
+void AddTensors(const Encoding& encoding, TensorList& tensors);
+Encoding TakeEncoding(const Json& description, TensorSet& tensors);
 
 }  // namespace uat

@@ -10,6 +10,7 @@ namespace uat {
 namespace {
 
 constexpr std::string_view kPiecesFeature = "pieces";
+constexpr std::string_view kEncodingFeature = "encoding";
 // Naming this activation makes release 1.0, which lacks it, ask for an upgrade.
 constexpr std::string_view kSinFeature = "sin";
 constexpr std::string_view kChecksumPrefix = "crc32:";
@@ -51,6 +52,7 @@ size_t ChecksumPlace(std::string_view bytes, std::string_view digits) {
 struct Format {
   bool has_optional_tensors;
   bool has_pieces;
+  bool has_encoding;
 };
 
 // This comes before the checksum, which a later format may compute in another way.
@@ -67,12 +69,14 @@ Format ReadFormat(const Json& metadata) {
   const std::vector<std::string> features =
       Json::Parse(metadata.At("required_features").String()).Strings();
   for (const std::string& feature : features) {
-    if (feature == kSinFeature || (feature == kPiecesFeature && version == "2")) continue;
+    const bool is_part = feature == kPiecesFeature || feature == kEncodingFeature;
+    if (feature == kSinFeature || (is_part && version == "2")) continue;
     Fail(Fault::kUnsupported, "it needs the feature ", Quoted(feature),
          ", which this uat lacks; upgrade uat");
   }
   return {.has_optional_tensors = version == "2",
-          .has_pieces = std::ranges::count(features, kPiecesFeature) > 0};
+          .has_pieces = std::ranges::count(features, kPiecesFeature) > 0,
+          .has_encoding = std::ranges::count(features, kEncodingFeature) > 0};
 }
 
 void RequireChecksum(std::string_view bytes, std::string_view checksum) {
@@ -126,6 +130,9 @@ Model Read(std::string_view bytes) {
   const std::vector<std::string> activations = parsed("activations").Strings();
   Model model = format.has_pieces ? Model(TakePieces(activations, tensors))
                                   : Model(TakeNetwork(activations, tensors));
+  if (format.has_encoding) {
+    model = Model(TakeEncoding(parsed("encoding"), tensors), std::move(model));
+  }
   Box domain;
   tensors.MoveTo(domain.lower, "domain.lower", {model.inputs()});
   tensors.MoveTo(domain.upper, "domain.upper", {model.inputs()});
@@ -144,22 +151,27 @@ Model Read(std::string_view bytes) {
 std::string Serialize(const Model& model) {
   TensorList tensors;
   const std::vector<std::string> activations =
-      model.Visit([&](const auto& function) { return AddTensors(function, tensors); });
+      model.VisitInner([&](const auto& function) { return AddTensors(function, tensors); });
   tensors.Borrow("domain.lower", {model.inputs()}, model.domain().lower);
   tensors.Borrow("domain.upper", {model.inputs()}, model.domain().upper);
 
   Json::Array features;
-  if (!model.plain()) features.emplace_back(kPiecesFeature);
+  if (model.pieces() != nullptr) features.emplace_back(kPiecesFeature);
+  if (model.encoding() != nullptr) features.emplace_back(kEncodingFeature);
   if (std::ranges::count(activations, kSinFeature) > 0) features.emplace_back(kSinFeature);
-  const Json metadata = Json::Object{{"format", "uat"},
-                                     {"format_version", model.plain() ? "1" : "2"},
-                                     {"required_features", Json(features).Dump()},
-                                     {"checksum", Join(kChecksumPrefix, kBlankDigits)},
-                                     {"activations", Json(activations).Dump()},
-                                     {"input_names", Json(model.input_names()).Dump()},
-                                     {"output_names", Json(model.output_names()).Dump()},
-                                     {"notes", model.notes()},
-                                     {"report", ReportText(model.report())}};
+  Json metadata = Json::Object{{"format", "uat"},
+                               {"format_version", model.plain() ? "1" : "2"},
+                               {"required_features", Json(features).Dump()},
+                               {"checksum", Join(kChecksumPrefix, kBlankDigits)},
+                               {"activations", Json(activations).Dump()},
+                               {"input_names", Json(model.input_names()).Dump()},
+                               {"output_names", Json(model.output_names()).Dump()},
+                               {"notes", model.notes()},
+                               {"report", ReportText(model.report())}};
+  if (const Encoding* encoding = model.encoding()) {
+    AddTensors(*encoding, tensors);
+    metadata.Set("encoding", Describe(*encoding).Dump());
+  }
   std::string bytes = WriteSafetensors(metadata, tensors.InFileOrder());
   if (std::ssize(bytes) > kMaxFileBytes) {
     Fail(Fault::kLimitExceeded, "the file would have ", bytes.size(), " bytes; the limit is ",

@@ -56,7 +56,7 @@ Json Describe(const PieceTree& tree) {
 
 // Each piece has shifts and scales of its own.
 Json DescribeInputScaling(const Model& model) {
-  if (model.plain()) return Describe(model.network().input_scaling());
+  if (const Network* network = model.inner_network()) return Describe(network->input_scaling());
   const std::vector<bool>& flags = model.pieces()->tree().logarithmic_inputs;
   return Json::Object{{"shift", Json()},
                       {"scale", Json()},
@@ -78,8 +78,9 @@ Json Describe(const Model& model) {
       {"domain", Json::Object{{"lower", model.domain().lower}, {"upper", model.domain().upper}}},
       {"notes", model.notes()},
       {"report", model.report()}};
-  if (model.plain()) {
-    const Architecture& architecture = model.network().architecture();
+  if (model.encoding() != nullptr) description.Set("encoding", Describe(*model.encoding()));
+  if (const Network* network = model.inner_network()) {
+    const Architecture& architecture = network->architecture();
     description.Set("widths", architecture.Widths());
     description.Set("activations", Activations(architecture));
     description.Set("biases", Each(architecture.layers(), &Layer::has_bias));

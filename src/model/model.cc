@@ -61,8 +61,10 @@ Model::Model(Network network)
 Model::Model(Pieces pieces) : pieces_(std::move(pieces)), domain_(Unbounded(inputs())) {}
 
 Model::Model(const Model& other, Settings settings)
-    : Model(other.plain() ? Model(Network(*other.network_, settings))
-                          : Model(Pieces(other.pieces_->tree(), settings))) {
+    : Model(other.network_ ? Model(Network(*other.network_, settings))
+                           : Model(Pieces(other.pieces_->tree(), settings))) {
+  encoding_ = other.encoding_;
+  plain_on_stack_ &= plain();
   domain_ = other.domain_;
   input_names_ = other.input_names_;
   output_names_ = other.output_names_;
@@ -70,24 +72,38 @@ Model::Model(const Model& other, Settings settings)
   report_ = other.report_;
 }
 
+Model::Model(Encoding encoding, Model inner)
+    : network_(std::move(inner.network_)),
+      pieces_(std::move(inner.pieces_)),
+      encoding_(std::move(encoding)),
+      domain_(Unbounded(inputs())) {
+  RequireCount("features in the encoding", encoding_->features(), features());
+  if (pieces_ && !encoding_->one_to_one()) {
+    Fail(Fault::kUnsupported, "pieces cannot read a category, a gap or an angle's harmonics");
+  }
+}
+
 int64_t Model::parameter_count() const {
-  return plain() ? network_->architecture().parameter_count() : pieces_->parameter_count();
+  return network_ ? network_->architecture().parameter_count() : pieces_->parameter_count();
 }
 
 bool Model::IsLogarithmicInput(int64_t input) const {
-  return plain() ? network_->input_scaling()[input].logarithmic
-                 : pieces_->tree().logarithmic_inputs[input];
+  const int64_t feature = encoding_ ? encoding_->offset(input) : input;
+  return network_ ? network_->input_scaling()[feature].logarithmic
+                  : pieces_->tree().logarithmic_inputs[feature];
 }
 
 const Scaling& Model::output_scaling() const {
-  return plain() ? network_->output_scaling() : pieces_->output_scaling();
+  return network_ ? network_->output_scaling() : pieces_->output_scaling();
 }
 
 void Model::RequirePlain() const {
   if (plain()) return;
-  Fail(Fault::kUnsupported,
-       "this needs a single stack of layers, but the model is made of pieces, "
-       "each a network of its own; a model made without form \"any\", regions or invalid is plain");
+  Fail(Fault::kUnsupported, "this needs a single stack of layers, but the model ",
+       pieces_ ? "is made of pieces, each a network of its own; a model made without form \"any\", "
+                 "regions or invalid is plain"
+               : "encodes its inputs first; a model made without categories, missing or periodic "
+                 "is plain");
 }
 
 const Network& Model::network() const {

@@ -8,6 +8,7 @@
 #include "base/box.h"
 #include "base/function_ref.h"
 #include "base/json.h"
+#include "model/encoded.h"
 #include "model/pieces.h"
 #include "network/network.h"
 
@@ -20,28 +21,43 @@ class Model {
   explicit Model(Network network);
   explicit Model(Pieces pieces);
   Model(const Model& other, Settings settings);
+  // The function of `inner`, which has no encoding, reading the features of this one. Nothing else
+  // of `inner` is kept. Pieces need an encoding that is one to one.
+  Model(Encoding encoding, Model inner);
 
-  // Calls visit with the Network or the Pieces.
+  // Calls visit with the Network or the Pieces, which read the features if there is an encoding.
   template <class Visitor>
-  decltype(auto) Visit(const Visitor& visit) const {
-    return plain() ? visit(*network_) : visit(*pieces_);
+  decltype(auto) VisitInner(const Visitor& visit) const {
+    return network_ ? visit(*network_) : visit(*pieces_);
+  }
+  // Calls visit with the whole function: one of those two, or it Encoded.
+  template <class Visitor>
+  void Visit(const Visitor& visit) const {
+    if (!encoding_) return VisitInner(visit);
+    VisitInner([&]<class Inner>(const Inner& inner) { visit(Encoded<Inner>{*encoding_, inner}); });
   }
 
-  int64_t inputs() const { return plain() ? network_->inputs() : pieces_->inputs(); }
-  int64_t outputs() const { return plain() ? network_->outputs() : pieces_->outputs(); }
+  int64_t inputs() const { return encoding_ ? encoding_->inputs() : features(); }
+  int64_t features() const { return network_ ? network_->inputs() : pieces_->inputs(); }
+  int64_t outputs() const { return network_ ? network_->outputs() : pieces_->outputs(); }
   int64_t parameter_count() const;
-  int64_t piece_count() const { return plain() ? 1 : std::ssize(pieces_->tree().pieces); }
-  const Settings& settings() const { return plain() ? network_->settings() : pieces_->settings(); }
+  int64_t piece_count() const { return network_ ? 1 : std::ssize(pieces_->tree().pieces); }
+  const Settings& settings() const { return network_ ? network_->settings() : pieces_->settings(); }
   bool IsLogarithmicInput(int64_t input) const;
   const Scaling& output_scaling() const;
 
-  // Null for a plain model.
+  // Each is null if the model has no such part. It has a network or pieces.
+  const Encoding* encoding() const { return encoding_ ? &*encoding_ : nullptr; }
+  const Network* inner_network() const { return network_ ? &*network_ : nullptr; }
   const Pieces* pieces() const { return pieces_ ? &*pieces_ : nullptr; }
+  // Whether one row can be computed on the stack.
+  bool fits_stack() const { return network_ ? network_->fits_stack() : pieces_->fits_stack(); }
   // The network, if the model is plain and one row fits the stack. This is a single test.
   const Network* stack_network() const { return plain_on_stack_ ? &*network_ : nullptr; }
 
-  // Whether the function is one network. If not, network and ChangeNetwork fail with kUnsupported.
-  bool plain() const { return network_.has_value(); }
+  // Whether the function is one network alone. If not, network and ChangeNetwork fail with
+  // kUnsupported.
+  bool plain() const { return network_ && !encoding_; }
   const Network& network() const;
   // `change` must keep the architecture and the settings, and change nothing if it fails.
   void ChangeNetwork(FunctionRef<void(Network&)> change);
@@ -69,6 +85,7 @@ class Model {
   // Exactly one of the two.
   std::optional<Network> network_;
   std::optional<Pieces> pieces_;
+  std::optional<Encoding> encoding_;
   bool plain_on_stack_ = false;
   Box domain_;
   std::vector<std::string> input_names_;

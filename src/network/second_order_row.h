@@ -15,13 +15,11 @@ namespace uat {
 template <class T>
 class SecondOrderRow {
  public:
-  SecondOrderRow(const auto& scaling, std::span<const PackedLayer<T>> layers, const T* x, int64_t j,
-                 int64_t k) {
-    const int64_t inputs = layers.front().inputs();
+  // `seed` is given the four parts of the first layer's inputs, as zeros, and fills them.
+  SecondOrderRow(std::span<const PackedLayer<T>> layers, const auto& seed) {
     for (int part = 0; part < kParts; ++part)
-      std::fill_n(parts_[part] = buffers_[part], inputs, T{0});
-    scaling.Scale(Matrix(x, 1, inputs), Matrix(parts_[0], 1, inputs));
-    parts_[1][j] = parts_[2][k] = 1;
+      std::fill_n(parts_[part] = buffers_[part], layers.front().inputs(), T{0});
+    seed(parts_);
     for (const PackedLayer<T>& layer : layers) {
       if (layer.narrow) {
         ThroughNarrow(layer);
@@ -83,7 +81,10 @@ void HessianOfLayers(const auto& function, std::span<const PackedLayer<T>> layer
   const int64_t inputs = function.inputs();
   for (int64_t j = 0; j < inputs; ++j) {
     for (int64_t k = 0; k <= j; ++k) {
-      const SecondOrderRow<T> row(function.input_scaling(), layers, x, j, k);
+      const SecondOrderRow<T> row(layers, [&](const std::array<T*, 4>& parts) {
+        function.input_scaling().Scale(Matrix(x, 1, inputs), Matrix(parts[0], 1, inputs));
+        parts[1][j] = parts[2][k] = 1;
+      });
       for (int64_t output = 0; output < function.outputs(); ++output) {
         T* const matrix = hessian + output * inputs * inputs;
         T entry = UserCurvature(function, x, output, j, k, row.Output(output));

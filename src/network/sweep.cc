@@ -33,11 +33,12 @@ Sweep<T>::Sweep(const Packed<T>& packed, int64_t rows, Derivatives derivatives)
 }
 
 template <class T>
-Matrix<const T> Sweep<T>::Select(int64_t channel) {
+Matrix<const T> Sweep<T>::Select(int64_t channel, Matrix<const double> directions) {
   channel_ = channel;
   if (channel == kValues) return tape_.Values(last());
   const int64_t rows = tape_.rows();
   SetToUnitRows(direction_.Rows(0, rows), channel);
+  if (directions.rows > 0) Copy(directions, direction_);
   for (int64_t layer = 0; layer <= last(); ++layer) {
     const Matrix<T> rates = rates_(layer, rows);
     tape_.packed().Push(layer, TangentsBefore(layer), rates);

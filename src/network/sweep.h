@@ -22,8 +22,9 @@ class Sweep {
 
   Tape<T>& tape() { return tape_; }
 
-  // After the tape's forward pass: selects what to differentiate, and returns it.
-  Matrix<const T> Select(int64_t channel);
+  // After the tape's forward pass: selects what to differentiate, and returns it. Slopes are
+  // along each row's entry of `directions`, if there are any, in place of the channel's input.
+  Matrix<const T> Select(int64_t channel, Matrix<const double> directions = {});
 
   // The caller puts the gradients for what was selected here, then calls Reverse.
   Matrix<T> Seeds() const { return deltas_(last(), tape_.rows()); }

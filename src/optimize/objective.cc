@@ -146,7 +146,8 @@ void Objective<T>::Bend(std::span<const double> parameters, std::span<const doub
       for (Sweep<T>* side : {&next, &previous}) side->tape().Forward(tile.sweep().tape().Before(0));
       for (const ResidualBlock& block : term.term.blocks) {
         tile.Select(block);
-        SeedBends(block, next.Select(block.channel), previous.Select(block.channel), tile);
+        SeedBends(block, next.Select(block.channel, tile.directions()),
+                  previous.Select(block.channel, tile.directions()), tile);
         tile.sweep().Reverse();
         tile.sweep().AddTo(term.workers[thread].sum);
       }
@@ -185,7 +186,7 @@ double Objective<T>::PullBack(std::span<const double> trial, std::span<double> g
       moved.tape().Forward(held.sweep().tape().Before(0));
       for (const ResidualBlock& block : term.term.blocks) {
         if (term.term.blocks.size() > 1) held.Select(block);  // or Hold's selection stands
-        worker.loss += SeedSlopes(block, moved.Select(block.channel), held);
+        worker.loss += SeedSlopes(block, moved.Select(block.channel, held.directions()), held);
         held.sweep().Reverse();
         held.sweep().AddTo(worker.sum);
       }

@@ -33,7 +33,10 @@ double Penalty::Apply(const Architecture& architecture, std::span<const double> 
 
 int64_t Problem::total_residuals() const {
   int64_t count = 0;
-  for (const Term& term : terms) count += term.examples.total_rows() * term.residuals_in_row();
+  for (const Term& term : terms) {
+    const int64_t all = term.examples.total_rows() * term.residuals_in_row();
+    count += std::llround(std::ceil(term.examples.known_share() * static_cast<double>(all)));
+  }
   return count;
 }
 

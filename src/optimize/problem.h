@@ -29,6 +29,15 @@ class Examples {
   // One target and one weight for each output. The weights of all rows have a mean of about 1.
   virtual void GatherTargets(std::span<const int64_t> positions, int64_t channel,
                              Matrix<double> targets, Matrix<double> weights) const = 0;
+  // A slope is along the input of its channel, unless this gives a direction among all the inputs
+  // for each row, as it does for an angle's cosine and sine. It may use `room` for them.
+  virtual Matrix<const double> Directions(std::span<const int64_t> /*positions*/,
+                                          int64_t /*channel*/,
+                                          std::vector<double>& /*room*/) const {
+    return {};
+  }
+  // The share of the targets that are known. The others have a weight of 0.
+  virtual double known_share() const { return 1; }
 
  protected:
   ~Examples() = default;

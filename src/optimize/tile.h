@@ -33,7 +33,10 @@ class Tile {
 
   // Makes the predictions, targets and weights those of this block.
   void Select(const ResidualBlock& block) {
-    predictions_ = sweep_.Select(block.channel);
+    directions_ = block.channel == kValues
+                      ? Matrix<const double>()
+                      : examples_.Directions(positions_, block.channel, room_for_directions_);
+    predictions_ = sweep_.Select(block.channel, directions_);
     block_weight_ = block.weight;
     examples_.GatherTargets(positions_, block.channel, {targets_.data(), rows(), outputs()},
                             {weights_.data(), rows(), outputs()});
@@ -43,6 +46,7 @@ class Tile {
   int64_t rows() const { return std::ssize(positions_); }
   int64_t outputs() const { return predictions_.columns; }
   Matrix<const T> predictions() const { return predictions_; }
+  Matrix<const double> directions() const { return directions_; }
   double prediction(int64_t row, int64_t output) const { return predictions_[row][output]; }
   double target(int64_t row, int64_t output) const { return targets_[row * outputs() + output]; }
   double weight(int64_t row, int64_t output) const {
@@ -55,6 +59,8 @@ class Tile {
   std::vector<int64_t> positions_;
   std::vector<double> targets_;
   std::vector<double> weights_;
+  std::vector<double> room_for_directions_;
+  Matrix<const double> directions_;
   double block_weight_ = 1;
   Matrix<const T> predictions_;
 };

@@ -1,0 +1,35 @@
+// Short codes for categories with many labels: entity embeddings (Guo and Berkhahn, 2016), treated
+// as random effects.
+//
+// Each label's code has a standard normal prior, so a label with few rows stays near the average
+// one. Two steps alternate:
+//
+// 1. Fit a small network to the features, codes included.
+// 2. Move each label's code to the mode of its posterior, with that network linearised in the code.
+//
+// The first codes are the principal components of how each label's residuals depend on the other
+// features, so that a label can change a slope as well as a level.
+//
+// A code that had seen a row's target would flatter every error on that row. So the rows are cut
+// into parts, and each is given codes that were found on the other parts. This is cross-fitting
+// (Chernozhukov and others, 2018). The model keeps the codes that were found on all rows.
+//
+// The trade-off is digits: the parts' codes differ a little, which is noise to the final network.
+#pragma once
+
+#include "fit/data.h"
+#include "fit/settings.h"
+
+namespace uat {
+
+// A level, and three ways in which labels differ beyond it.
+constexpr int64_t kLearntCodeWidth = 4;
+
+// Returns the training rows' encoding with new codes for these inputs, whose codes must be zeros,
+// or NaN for a label without rows. `features` is the storage of the training inputs, in which the
+// cross-fitted codes are left.
+Encoding LearnCodes(const Data& data, Matrix<double> features, std::span<const int64_t> categories,
+                    const FitSettings& settings, const Monitor& monitor,
+                    FunctionRef<bool(int64_t row)> includes);
+
+}  // namespace uat

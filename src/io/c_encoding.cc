@@ -1,0 +1,216 @@
+#include "io/c_encoding.h"
+
+#include "io/c_pieces.h"
+
+namespace uat {
+namespace {
+
+constexpr std::string_view kPhase = R"(
+/* x - start, less a whole number of periods. */
+UAT_FUNCTION static inline double uat_$N_phase(double x, double start, double period) {
+  const double rest = fmod(x - start, period);
+  return rest < 0 ? rest + period : rest;
+}
+)";
+
+constexpr std::string_view kHarmonics = R"(
+/* The cosine and sine of each of the first `count` multiples of an angle. */
+UAT_FUNCTION static inline void uat_$N_harmonics(double radians, int count, $T* f) {
+  const double first_cosine = cos(radians), first_sine = sin(radians);
+  double cosine = first_cosine, sine = first_sine;
+  for (int j = 0; j < count; ++j) {
+    const double next_cosine = cosine * first_cosine - sine * first_sine;
+    f[2 * j] = ($T)cosine;
+    f[2 * j + 1] = ($T)sine;
+    sine = sine * first_cosine + cosine * first_sine;
+    cosine = next_cosine;
+  }
+}
+)";
+
+constexpr std::string_view kTurn = R"(
+/* The slope along an angle, from the slopes along its harmonics f. */
+UAT_FUNCTION static inline $T uat_$N_turn(
+    double frequency, int count, const $T* f, const $T* slopes) {
+  double sum = 0;
+  for (int j = 0; j < count; ++j) {
+    sum += (j + 1) * ((double)f[2 * j] * (double)slopes[2 * j + 1] -
+                      (double)f[2 * j + 1] * (double)slopes[2 * j]);
+  }
+  return ($T)(frequency * sum);
+}
+)";
+
+constexpr std::string_view kLevel = R"(
+/* The row of a category's codes for x, or -1. `gap` is that for NaN. */
+UAT_FUNCTION static inline int uat_$N_level(double x, int labels, int gap, const int* fitted) {
+  if (isnan(x)) return gap;
+  return x >= 0 && x < labels && !(floor(x) < x) && fitted[(int)x] ? (int)x : -1;
+}
+)";
+
+class EncodingWriter {
+ public:
+  EncodingWriter(CText& text, const Model& model)
+      : text_(text),
+        model_(model),
+        encoding_(*model.encoding()),
+        inner_(NameBehindEncoding(text)) {}
+
+  void Write(bool with_jacobian) {
+    text_.Add("\n/* ---- The encoding ---- */\n");
+    AddKernelsAndTables(with_jacobian);
+    text_.Add("\n/* From x to the features. */\n");
+    text_.Add("UAT_FUNCTION static inline void uat_$N_encode(const $T* x, $T* f) {\n");
+    for (int64_t input = 0; input < encoding_.inputs(); ++input) AddFeatures(input);
+    text_.Add("}\n");
+    Open(kValueSignature);
+    text_.Add("  ", inner_, "(f, y);\n}\n");
+    if (with_jacobian) AddJacobian();
+    if (model_.pieces() != nullptr) {
+      Open(kRegionSignature);
+      text_.Add("  return ", inner_, "_region(f);\n}\n");
+    }
+    AddInDomain();
+  }
+
+ private:
+  std::string X(int64_t input) const { return text_.Widened(Join("x[", input, "]")); }
+  std::string IsGap(int64_t input) const { return Join("isnan(x[", input, "])"); }
+
+  std::string PhaseOf(int64_t input, double start) const {
+    return Join("uat_$N_phase(", X(input), ", ", DoubleLiteral(start), ", ",
+                DoubleLiteral(encoding_[input].period), ")");
+  }
+  std::string LevelOf(int64_t index) const {
+    const InputEncoding& input = encoding_[index];
+    return Join("uat_$N_level(", X(index), ", ", input.labels.size(), ", ",
+                input.missing ? std::ssize(input.labels) : -1, ", uat_$N_fitted", index, "())");
+  }
+
+  void Open(std::string_view signature) {
+    text_.Add("\nUAT_FUNCTION ", signature, " {\n  $T f[", encoding_.features(),
+              "];\n  uat_$N_encode(x, f);\n");
+  }
+
+  void AddKernelsAndTables(bool with_jacobian) {
+    const auto any = [&](const auto& holds) { return std::ranges::any_of(encoding_.all(), holds); };
+    if (any([](const InputEncoding& input) { return input.period > 0; })) text_.Add(kPhase);
+    if (any([](const InputEncoding& input) { return input.harmonics > 0; })) {
+      text_.Add(kHarmonics, with_jacobian ? kTurn : "");
+    }
+    if (any([](const InputEncoding& input) { return input.width > 0; })) text_.Add(kLevel);
+    for (int64_t input = 0; input < encoding_.inputs(); ++input) {
+      if (encoding_[input].kind == InputEncoding::kCategory) AddCodes(input);
+    }
+  }
+
+  void AddCodes(int64_t index) {
+    const InputEncoding& input = encoding_[index];
+    const Matrix codes(input.codes.data(), input.levels(), input.width);
+    const std::vector<double> zeros(input.width);
+    text_.Add("\n/* For each label of x[", index, "]: whether any fitted row had it. */\n");
+    text_.OpenTable("int", Join("fitted", index));
+    for (int64_t level = 0; level < std::ssize(input.labels); ++level) {
+      text_.AddIntRow({std::isnan(codes[level][0]) ? 0 : 1});
+    }
+    text_.CloseTable();
+    text_.Add("\n/* For each label of x[", index, "]", input.missing ? ", and then a gap" : "",
+              ": its features. */\n");
+    text_.OpenTable("$T", Join("codes", index));
+    for (int64_t level = 0; level < codes.rows; ++level) {
+      text_.AddRow(std::isnan(codes[level][0]) ? std::span(zeros) : codes.Row(level));
+    }
+    text_.CloseTable();
+  }
+
+  void AddFeatures(int64_t index) {
+    const InputEncoding& input = encoding_[index];
+    const int64_t first = encoding_.offset(index);
+    if (input.kind == InputEncoding::kCategory) {
+      text_.Add("  for (int j = 0, level = ", LevelOf(index), "; j < ", input.width, "; ++j) {\n");
+      text_.Add("    f[", first, " + j] = level < 0 ? ($T)NAN : uat_$N_codes", index, "()[level * ",
+                input.width, " + j];\n  }\n");
+      return;
+    }
+    if (input.kind == InputEncoding::kNumber) {
+      text_.Add("  f[", first, "] = x[", index, "];\n");
+    } else if (input.harmonics == 0) {
+      text_.Add("  f[", first, "] = ($T)(", DoubleLiteral(input.start), " + ",
+                PhaseOf(index, input.start), ");\n");
+    } else {
+      text_.Add("  uat_$N_harmonics(", PhaseOf(index, input.start), " * ",
+                DoubleLiteral(input.Frequency(0)), ", ", input.harmonics, ", f + ", first, ");\n");
+    }
+    if (!input.missing) return;
+    text_.Add("  for (int j = 0; j < ", input.smooth_features(), " && ", IsGap(index), "; ++j) f[",
+              first, " + j] = ", text_.Literal(input.fill), ";\n");
+    text_.Add("  f[", first + input.smooth_features(), "] = ", IsGap(index), " ? 1.0$f : 0.0$f;\n");
+  }
+
+  std::string SlopeAlong(int64_t index) const {
+    const InputEncoding& input = encoding_[index];
+    const int64_t first = encoding_.offset(index);
+    if (input.kind == InputEncoding::kCategory) return "0.0$f";
+    if (input.harmonics == 0) {
+      return Join(input.missing ? IsGap(index) + " ? 0.0$f : " : "", "from[", first, "]");
+    }
+    return Join("uat_$N_turn(", DoubleLiteral(input.Frequency(0)), ", ", input.harmonics, ", f + ",
+                first, ", from + ", first, ")");
+  }
+
+  void AddJacobian() {
+    const int64_t outputs = model_.outputs();
+    Open(kJacobianSignature);
+    text_.Add("  $T slopes[", outputs * encoding_.features(), "];\n");
+    text_.Add("  ", inner_, "_jacobian(f, y, slopes);\n");
+    text_.Add("  for (int k = 0; k < ", outputs, "; ++k) {\n");
+    text_.Add("    const $T* const from = slopes + k * ", encoding_.features(), "L;\n");
+    text_.Add("    $T* const to = jacobian + k * ", encoding_.inputs(), "L;\n    (void)from;\n");
+    for (int64_t input = 0; input < encoding_.inputs(); ++input) {
+      text_.Add("    to[", input, "] = ", SlopeAlong(input), ";\n");
+    }
+    text_.Add("    for (int j = 0; j < ", encoding_.inputs(),
+              " && isnan(y[k]); ++j) to[j] = y[k];\n  }\n}\n");
+  }
+
+  // As Encoding::Contains.
+  std::string IsInside(int64_t index) const {
+    const InputEncoding& input = encoding_[index];
+    const double lower = model_.domain().lower[index];
+    const double upper = model_.domain().upper[index];
+    if (input.kind != InputEncoding::kAngle) {
+      return Join(input.kind == InputEncoding::kCategory ? LevelOf(index) + " >= 0 && " : "", "x[",
+                  index, "] >= ", LimitLiteral(text_, lower), " && x[", index,
+                  "] <= ", LimitLiteral(text_, upper));
+    }
+    if (upper - lower >= input.period) return Join("isfinite(x[", index, "])");
+    const double slack = text_.in_float() ? ArcSlack<float>(lower, upper, input.period)
+                                          : ArcSlack<double>(lower, upper, input.period);
+    return Join(PhaseOf(index, lower - slack), " <= ", DoubleLiteral(upper - lower + 2 * slack));
+  }
+
+  void AddInDomain() {
+    text_.Add("\nUAT_FUNCTION ", kInDomainSignature, " {\n");
+    for (int64_t input = 0; input < encoding_.inputs(); ++input) {
+      text_.Add("  if (", encoding_[input].missing ? Join("!", IsGap(input), " && ") : "", "!(",
+                IsInside(input), ")) return 0;\n");
+    }
+    text_.Add("  return ", model_.pieces() != nullptr ? "$N_region(x) >= 0" : "1", ";\n}\n");
+  }
+
+  CText& text_;
+  const Model& model_;
+  const Encoding& encoding_;
+  std::string inner_;
+};
+
+}  // namespace
+
+std::string NameBehindEncoding(const CText& text) { return Join("uat_", text.name(), "_inner"); }
+
+void AddEncodedFunctions(CText& text, const Model& model, bool with_jacobian) {
+  EncodingWriter(text, model).Write(with_jacobian);
+}
+
+}  // namespace uat
