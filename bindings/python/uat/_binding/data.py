@@ -1,13 +1,14 @@
 """Lends arrays to the library as a uat_data, without copying those that it can read in place."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from uat._binding.library import lib
 from uat._binding.signatures import DOUBLES, FLOATS
 from uat._convert.arrays import DOUBLE, FLOAT, Array, as_real
+from uat._convert.scalars import as_text
 
 
 class DataHandle(ctypes.c_void_p):
@@ -26,6 +27,10 @@ class DataHandle(ctypes.c_void_p):
             values = table.ctypes.data_as(DOUBLES) if double else table.ctypes.data_as(FLOATS)
             setter = lib.uat_data_set if double else lib.uat_data_set_f32
             setter(self, name.encode(), values, rows, columns, stride)
+
+    def set_categories(self, column: int, labels: Sequence[str]) -> None:
+        texts = (ctypes.c_char_p * len(labels))(*(as_text("a label", it) for it in labels))
+        lib.uat_data_set_categories(self, column, texts, len(texts))
 
     def __del__(self, destroy: Callable[[object], None] = lib.uat_data_destroy) -> None:
         destroy(self)

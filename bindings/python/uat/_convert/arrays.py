@@ -22,6 +22,7 @@ _C_ARRAYS: dict[np.dtype[Any], Any] = {
     np.dtype(np.int32): ctypes.c_int32 * 0,
     np.dtype(np.int64): ctypes.c_int64 * 0,
 }
+_USUAL = (np.ndarray, list, tuple, float)
 _QUICK_TO_COPY = 4096  # elements that take less time to copy than `array.ctypes` takes
 
 
@@ -36,16 +37,30 @@ def pointer(array: Array) -> Any:
     return np.ascontiguousarray(array).ctypes.data_as(ctypes.POINTER(c_array._type_))
 
 
-def as_real(name: str, value: object) -> Array:
-    """Converts to float64, except that float32 stays. Copies only if it must."""
+def is_gap(value: object) -> bool:
+    """Whether this is None or pandas' NA, which is known by name so that pandas is not imported."""
+    return value is None or type(value).__name__ == "NAType"
+
+
+def as_cells(table: object) -> Array:
+    """An array in which a list's numbers stay numbers, though there is text beside them."""
+    if isinstance(table, np.ma.MaskedArray):
+        return table
+    return np.asarray(_without_arrow(table), object if isinstance(table, list | tuple) else None)
+
+
+def as_real(name: str, value: object, gaps: bool = False) -> Array:
+    """Converts to float64, except that float32 stays. Copies only if it must.
+
+    A frame's nulls become NaN. With `gaps`, so does a None that the caller wrote.
+    """
     try:
-        array = np.asarray(value)
+        array = np.asarray(value if type(value) in _USUAL else _without_arrow(value))
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
     if array.dtype.kind == "O":  # a frame of mixed types, or a list with None in it
-        for item in array.flat:
-            if isinstance(item, str | bytes | np.complexfloating) or not hasattr(item, "__float__"):
-                raise TypeError(f"{name} must hold real numbers, not {type(item).__name__}")
+        is_foreign = hasattr(value, "__array__") and not isinstance(value, np.ndarray)
+        array = _of_numbers(name, array, gaps or is_foreign)
     elif not np.can_cast(array.dtype, DOUBLE, "same_kind"):
         kind = "text" if array.dtype.kind in "SUT" else array.dtype
         raise TypeError(f"{name} must hold real numbers, not {kind}")
@@ -53,6 +68,27 @@ def as_real(name: str, value: object) -> Array:
     if isinstance(value, np.ndarray) and hasattr(value, "mask"):
         array = np.ascontiguousarray(np.where(value.mask, array.dtype.type("nan"), array))
     return array if array.flags.aligned else array.copy()
+
+
+def _without_arrow(value: Any) -> Any:
+    """NumPy reads a pyarrow text scalar as bytes, and a dictionary column's nulls as some label."""
+    if hasattr(type(value), "as_py"):
+        return value.as_py()
+    is_dictionary = hasattr(type(value), "num_chunks") and hasattr(value.type, "index_type")
+    return value.cast(value.type.value_type) if is_dictionary else value
+
+
+def _of_numbers(name: str, objects: Array, gaps: bool) -> Array:
+    examples = {type(item): item for item in objects.flat}
+    for kind, item in examples.items():
+        is_number = hasattr(item, "__float__") and not isinstance(
+            item, str | bytes | np.complexfloating
+        )
+        if not (is_number or (gaps and is_gap(item))):
+            raise TypeError(f"{name} must hold real numbers, not {kind.__name__}")
+    if any(map(is_gap, examples.values())):
+        return np.where(np.vectorize(is_gap)(objects), np.nan, objects)
+    return objects
 
 
 def as_doubles(name: str, value: object) -> Array:

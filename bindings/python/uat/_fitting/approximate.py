@@ -1,7 +1,7 @@
 """Approximating a Python function."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from uat._convert.arrays import Array, as_doubles
 from uat._fitting.approximation import Approximation
+from uat._fitting.columns import Key
 from uat._fitting.labels import Function
 from uat._fitting.progress import ProgressOption
 from uat._model.network import Network
@@ -24,6 +25,7 @@ def approximate(
     vectorized: bool = True,
     jacobians: bool = False,
     regions: Function | None = None,
+    periodic: Mapping[Key, float] | ArrayLike | None = None,
     start: Network | None = None,
     samples: Sequence[ArrayLike | None] | None = None,
     progress: ProgressOption = None,
@@ -39,6 +41,8 @@ def approximate(
     jacobians: if True, f gives a pair: its values, and their Jacobians as (rows, outputs, inputs).
     regions: maps (rows, inputs) to an integer label for each row, such as its phase. f need only be
         smooth within a region. A negative label is outside the domain, where f is never called.
+    periodic: {input: period}, by name or index, for the inputs in which f repeats. So will the
+        network, exactly.
     start: a network to continue from. The result is no worse, and has its names. Its samples are
         not used, since f may have changed. If f has not, pass `samples=start.samples` too.
     samples: the `samples` of an earlier network or exception, which are not paid for again.
@@ -64,6 +68,7 @@ def approximate(
         vectorized=vectorized,
         jacobians=jacobians,
         regions=regions,
+        periodic=periodic,
         start=start,
         samples=samples,
         progress=progress,

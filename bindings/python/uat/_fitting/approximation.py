@@ -1,7 +1,7 @@
 """Approximating a function by asking for points and telling their values."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,11 @@ from uat._binding.signatures import REGIONS_CALLBACK
 from uat._convert.arrays import Array, as_doubles, pointer
 from uat._convert.frames import as_table, point_names
 from uat._convert.scalars import as_integer
-from uat._fitting.fit import as_jacobians, usable_names
+from uat._fitting.columns import Key, as_periods
+from uat._fitting.fit import as_jacobians
 from uat._fitting.labels import Function, as_labels, label_batch, label_point
 from uat._fitting.progress import ProgressOption, Watcher
+from uat._fitting.table import usable_names
 from uat._model.network import Network
 from uat._model.samples import Samples
 
@@ -62,6 +64,7 @@ class Approximation:
         vectorized: bool = True,
         jacobians: bool = False,
         regions: Function | bool | None = None,
+        periodic: Mapping[Key, float] | ArrayLike | None = None,
         start: Network | None = None,
         samples: Sequence[ArrayLike | None] | None = None,
         progress: ProgressOption = None,
@@ -81,6 +84,7 @@ class Approximation:
             raise ValueError(
                 f"lower has shape {low.shape} and upper {high.shape}; each must be (inputs,)"
             )
+        options["periodic"] = as_periods(periodic, self._names, low.size)
         settings = as_options(
             {"tolerance": tolerance, "relative": relative, "jacobians": jacobians, **options}
         )

@@ -1,6 +1,6 @@
 """Fitting a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,12 @@ from uat._binding.data import DataHandle, as_rows
 from uat._binding.library import ModelHandle, lib
 from uat._binding.options import as_options
 from uat._convert.arrays import Array, as_real
-from uat._convert.frames import as_table, column_labels, own_names
-from uat._fitting.mpi import Alone, ranks_of
+from uat._convert.frames import as_table, column_labels
+from uat._convert.text import with_names
+from uat._fitting.columns import Key, Keys, as_list, as_periods, logarithm_flags, positions_of
+from uat._fitting.mpi import ranks_of
 from uat._fitting.progress import ProgressOption
+from uat._fitting.table import Table, read_inputs, read_targets
 from uat._model.network import Network
 
 
@@ -20,6 +23,10 @@ def fit(
     x: ArrayLike,
     y: ArrayLike,
     *,
+    categories: Keys | Mapping[Key, Sequence[object]] | None = None,
+    missing: Keys | None = None,
+    missing_targets: Keys | None = None,
+    periodic: Mapping[Key, float] | ArrayLike | None = None,
     weights: ArrayLike | None = None,
     jacobians: ArrayLike | None = None,
     validation: Sequence[ArrayLike] | None = None,
@@ -30,8 +37,14 @@ def fit(
 ) -> Network:
     """Fits a network to inputs x[rows, inputs] and targets y[rows, outputs], as they are.
 
-    A vector is one column. A data frame's column names are kept.
+    A vector is one column. A data frame's column names are kept. A column is chosen by its name or
+    its index. See docs/tables.md.
 
+    categories: the inputs that hold labels, as text or numbers. A frame's text columns are
+        categories without being named. {column: labels} also fixes the labels' order.
+    missing: the inputs in which NaN or None means "not known", or True for all.
+    missing_targets: the outputs whose NaN targets and Jacobian entries are left out, or True.
+    periodic: {column: period} for the inputs in which the model must repeat.
     weights: one for each row. 2 counts a row twice, and 0 leaves it out.
     jacobians: d y / d x, as (rows, outputs, inputs), to fit along with the values.
     validation: (x, y) or (x, y, weights), to choose on in place of cross-validation.
@@ -49,31 +62,42 @@ def fit(
         with ranks.together():
             if start is not None and not isinstance(start, Network):
                 raise TypeError(f"start must be a uat.Network, not {type(start).__name__}")
-        inputs, input_names = _shard("x", x, start.input_names if start else None, ranks)
-        targets, output_names = _shard("y", y, start.output_names if start else None, ranks)
+        gaps = missing is not None or missing_targets is not None
+        inputs = read_inputs(x, categories, start, gaps, ranks)
+        targets = read_targets(y, start, gaps, ranks)
+        rows, columns = inputs.rows.shape
         with ranks.together():
             if jacobians is not None:
-                jacobians = _in_input_order(jacobians, input_names)
+                slopes = _in_input_order(jacobians, inputs.names, gaps)
+                jacobians = as_jacobians(slopes, rows, targets.rows.shape[1], columns)
             data = DataHandle(
-                inputs=inputs,
-                targets=targets,
+                inputs=inputs.rows,
+                targets=targets.rows,
                 weights=None if weights is None else as_rows("weights", weights),
-                jacobians=None
-                if jacobians is None
-                else as_jacobians(jacobians, len(inputs), targets.shape[1], inputs.shape[1]),
-                **_validation(validation, inputs, input_names, targets, output_names),
+                jacobians=None if jacobians is None else np.asarray(jacobians),
+                **_validation(validation, inputs, targets, gaps),
             )
+            for column, labels in inputs.labels.items():
+                data.set_categories(column, labels)
             ranks.join(data)
-            for option, names in (("log_inputs", input_names), ("log_outputs", output_names)):
-                options[option] = _flags(option, options.get(option), names)
-            settings = as_options(options)
+            for option, table in (("log_inputs", inputs), ("log_outputs", targets)):
+                options[option] = logarithm_flags(option, options.get(option), table.names)
+            flags = _gap_options(missing, missing_targets, inputs, targets)
+            periods = as_periods(periodic, inputs.names, columns)
+            settings = as_options({**options, **flags, "periodic": periods})
             watcher = ranks.watcher(progress, settings)
             model = ModelHandle()
-        with watcher:
-            lib.uat_fit(data, start and start._model, settings, model)
+        try:
+            with watcher:
+                lib.uat_fit(data, start and start._model, settings, model)
+        except ValueError as error:
+            # Ranks must raise alike, and each sees only its own gaps.
+            advice = "" if comm is not None else _advice_on_gaps(str(error), inputs, targets, flags)
+            error.args = (with_names(str(error), inputs.names, targets.names) + advice,)
+            raise
         with ranks.together():
             network = Network._from_model(model)
-            network.input_names, network.output_names = input_names, output_names
+            network.input_names, network.output_names = inputs.names, targets.names
         with ranks.together(network=network):
             watcher.reraise(network=network)
     return network
@@ -92,55 +116,45 @@ def _long(shape: tuple[int, ...]) -> list[int]:
     return [length for length in shape if length != 1]
 
 
-def _shard(
-    name: str, table: Any, known_names: Sequence[str] | None, ranks: Alone
-) -> tuple[Array, Sequence[str] | None]:
-    """This rank's rows, and the names of their columns, which follow the first rank to have any."""
-    with ranks.together():
-        mine = known_names or usable_names(name, own_names(table))
-    names = ranks.first(mine)
-    with ranks.together():
-        if mine and names and set(mine) != set(names):
-            raise ValueError(f"{name} has the columns {mine}, but an earlier rank has {names}")
-        rows = _table(name, table, names)
-    columns = ranks.first(rows.shape[1] if len(rows) else None)
-    return _widened(rows, columns or rows.shape[1]), names
+def _gap_options(missing: Any, missing_targets: Any, x: Table, y: Table) -> dict[str, Any]:
+    """The library's flags, or None for no flag. `missing` may name a target too."""
+    inputs, outputs = x.rows.shape[1], y.rows.shape[1]
+    in_y = positions_of("missing_targets", missing_targets, y.names, outputs)
+    if missing is not None and not isinstance(missing, bool | np.bool_):
+        only_of_y = [name for name in y.names or () if name not in (x.names or ())]
+        keys = as_list(missing)
+        in_y |= positions_of("missing", [it for it in keys if it in only_of_y], y.names, outputs)
+        missing = [it for it in keys if it not in only_of_y]
+    in_x = positions_of("missing", missing, x.names, inputs)
+    return {
+        "missing": [at in in_x for at in range(inputs)] if in_x else None,
+        "missing_targets": [at in in_y for at in range(outputs)] if in_y else None,
+    }
 
 
-def _widened(rows: Array, columns: int) -> Array:
-    """Gives a table of no rows, such as an empty list, the columns of its fellows."""
-    return rows if len(rows) else rows.reshape(0, columns)
+def _advice_on_gaps(message: str, x: Table, y: Table, flags: Mapping[str, Any]) -> str:
+    """If the library refused a NaN, gives the argument that would allow each one."""
+    advice = ""
+    for name, table, option in ("x", x, "missing"), ("y", y, "missing_targets"):
+        if f'"{option}"' not in message:
+            continue
+        declared = np.array(flags[option] or False)
+        has_gaps = np.isnan(table.rows).any(axis=0)
+        if (has_gaps & ~declared).any():
+            columns = np.flatnonzero(has_gaps | declared).tolist()
+            keys = [table.names[at] for at in columns] if table.names else columns
+            advice = f'. If the gaps in {name} mean "not known", pass {option}={keys}'
+    return advice
 
 
-def usable_names(name: str, labels: Sequence[str] | None) -> Sequence[str] | None:
-    """Has the library check the names now, so that bad ones do not fail after the work."""
-    if labels is None:
-        return None
-    trial = Network([len(labels), 1])
-    try:
-        trial.input_names = labels
-    except ValueError as error:
-        raise ValueError(f"the columns of {name} cannot name a network's: {error}") from None
-    return trial.input_names
-
-
-def _table(name: str, table: Any, names: Sequence[str] | None) -> Array:
-    is_plain = isinstance(table, np.ndarray) and not column_labels(table)  # and so may be lent
-    return as_rows(name, table if is_plain else as_table(name, table, names))
-
-
-def _in_input_order(jacobians: Any, names: Sequence[str] | None) -> Any:
+def _in_input_order(jacobians: Any, names: Sequence[str] | None, gaps: bool) -> Any:
     """One output's slopes may be a frame with the inputs' names. Other labels are not matched."""
     is_named_alike = names is not None and set(names) <= set(column_labels(jacobians) or ())
-    return as_table("jacobians", jacobians, names if is_named_alike else None)
+    return as_table("jacobians", jacobians, names if is_named_alike else None, gaps)
 
 
 def _validation(
-    validation: Sequence[ArrayLike] | None,
-    inputs: Array,
-    input_names: Sequence[str] | None,
-    targets: Array,
-    output_names: Sequence[str] | None,
+    validation: Sequence[ArrayLike] | None, inputs: Table, targets: Table, gaps: bool
 ) -> dict[str, Array | None]:
     if validation is None:
         return {}
@@ -148,19 +162,7 @@ def _validation(
         raise TypeError("validation must be (x, y) or (x, y, weights)")
     x, y, *weights = validation
     return {
-        "validation_inputs": _widened(_table("the validation x", x, input_names), inputs.shape[1]),
-        "validation_targets": _widened(
-            _table("the validation y", y, output_names), targets.shape[1]
-        ),
+        "validation_inputs": inputs.read_alike("the validation x", x, gaps),
+        "validation_targets": targets.read_alike("the validation y", y, gaps),
         "validation_weights": as_rows("the validation weights", weights[0]) if weights else None,
     }
-
-
-def _flags(option: str, value: object, names: Sequence[str] | None) -> object:
-    """Turns column names into a flag for each column. Anything else is left for the library."""
-    chosen = [value] if isinstance(value, str) else value
-    if not (isinstance(chosen, list | tuple) and all(isinstance(name, str) for name in chosen)):
-        return value
-    if unknown := [name for name in chosen if name not in (names or ())]:
-        raise ValueError(f"{option} names {unknown}, but the columns are {names or 'not named'}")
-    return [name in chosen for name in names] if names else None

@@ -33,7 +33,11 @@ class Alone:
 
     def first(self, value: _T | None) -> _T | None:
         """The value of the lowest rank that has one."""
-        return value
+        return next((other for other in self.gather(value) if other is not None), None)
+
+    def gather(self, value: _T) -> list[_T]:
+        """Each rank's value."""
+        return [value]
 
     @contextlib.contextmanager
     def together(self, **results: object) -> Iterator[None]:
@@ -48,7 +52,7 @@ class Alone:
 
 
 class Ranks(Alone):
-    """A fit across a communicator. All ranks call `first` and `together` in the same order."""
+    """A fit across a communicator. All ranks call its methods in the same order."""
 
     def __init__(self, comm: Any) -> None:
         self._mpi = require("mpi4py.MPI", "mpi")
@@ -62,8 +66,8 @@ class Ranks(Alone):
         self._sum_failure: BaseException | None = None
         self._signalled: BaseException | None = None
 
-    def first(self, value: _T | None) -> _T | None:
-        return next((other for other in self._comm.allgather(value) if other is not None), None)
+    def gather(self, value: _T) -> list[_T]:
+        return list(self._comm.allgather(value))
 
     @contextlib.contextmanager
     def together(self, **results: object) -> Iterator[None]:

@@ -28,6 +28,7 @@ from uat._convert.text import counted
 from uat._export.description import describe_file
 from uat._export.to_onnx import save_onnx
 from uat._model.bounds import Bounds, find_bounds
+from uat._model.encoding import Encoding
 from uat._model.hidden import HiddenValues, read_hidden_values
 from uat._model.layers import Layer, flatten, get_layer
 from uat._model.names import get_names, set_names
@@ -49,6 +50,7 @@ class Network:
 
     `approximate` can also give a model of pieces, in which a tree of tests picks a small network
     for each row. What needs a single stack of layers, such as `layers` or `grad`, refuses it.
+    So it does a model with `categories`, `missing` or `periodic`, which encodes its inputs first.
 
     Any number of threads may use a network at once, as long as none of them changes it.
     """
@@ -56,13 +58,17 @@ class Network:
     # Sizes and names are kept here as well, because every call needs them.
     __slots__ = (
         "__weakref__",
+        "_encoding",
+        "_has_pieces",
         "_input_names",
         "_inputs",
         "_model",
         "_output_names",
         "_outputs",
+        "_ready_type",
         "_samples",
         "_size",
+        "_takes_indices",
     )
 
     _samples: Samples
@@ -113,11 +119,30 @@ class Network:
 
     def _adopt(self, model: ModelHandle) -> None:
         self._model = model
+        description = {} if self._is_plain else self._describe()
+        self._encoding = Encoding(model, description.get("encoding", ()))
+        self._has_pieces = "pieces" in description
+        self._takes_indices = False
+        # An array that may hold labels is never ready for the library.
+        self._ready_type = None if self._encoding.labels else np.ndarray
         self._inputs: int = lib.uat_input_count(model)
         self._outputs: int = lib.uat_output_count(model)
         self._size: int = lib.uat_parameter_count(model)
-        self._input_names = get_names(lib.uat_get_input_name, model, self._inputs)
-        self._output_names = get_names(lib.uat_get_output_name, model, self._outputs)
+        self._read_names()
+
+    def _read_names(self) -> None:
+        self._input_names = get_names(lib.uat_get_input_name, self._model, self._inputs)
+        self._output_names = get_names(lib.uat_get_output_name, self._model, self._outputs)
+
+    def _by_index(self) -> Network:
+        """The same model, whose calls take a category's index as C does, and not its label."""
+        if self._takes_indices or not self._encoding.labels:
+            return self
+        view = Network.__new__(Network)
+        for slot in set(Network.__slots__) - {"__weakref__", "_samples"}:
+            setattr(view, slot, getattr(self, slot))
+        view._takes_indices, view._ready_type = True, np.ndarray
+        return view
 
     # Evaluating and training
 
@@ -126,10 +151,12 @@ class Network:
 
         A vector is one row, and gives (outputs,). For a network of one input it is a column
         instead, and gives (rows, outputs), or (rows,) if there is one output too.
+
+        A category takes its labels, from a frame, a list or an array of objects.
         """
         # One row costs less in C than each Python call here, so ready arrays skip the conversion.
-        if type(x) is not np.ndarray or x.dtype not in (DOUBLE, FLOAT) or not x.flags.carray:
-            x = as_table("x", x, self._input_names)
+        if type(x) is not self._ready_type or x.dtype not in (DOUBLE, FLOAT) or not x.flags.carray:
+            x = self._as_table("x", x)
         shape, dtype, inputs, outputs = x.shape, x.dtype, self._inputs, self._outputs
         rows = count_rows("x", shape, inputs)
         if len(shape) == 2:
@@ -170,9 +197,10 @@ class Network:
     def in_domain(self, x: ArrayLike) -> Array:
         """A bool for each row: whether it lies in `domain`, faces included. NaN is outside.
 
-        So is a row whose `region` is negative.
+        So is a row whose `region` is negative, or with a label that the fit never saw. A gap in
+        one of `missing` is inside, and an angle may be in any period.
         """
-        x, rows, lead = self._as_rows(x)
+        x, rows, lead = self._as_rows(x, refuse_unseen=False)
         inside = np.empty(lead, np.int32)
         function = lib.uat_in_domain if x.dtype == DOUBLE else lib.uat_in_domain_f32
         function(self._model, pointer(x), rows, pointer(inside))
@@ -261,15 +289,24 @@ class Network:
         """Sets how this network is computed: `threads` and `force_gemm`. Neither is saved."""
         lib.uat_configure(self._model, as_options(options))
 
-    def _as_rows(self, x: ArrayLike) -> tuple[Array, int, tuple[int, ...]]:
+    def _as_table(self, name: str, x: ArrayLike, refuse_unseen: bool = True) -> Array:
+        """Converts inputs to what the library reads, in which a category is an index."""
+        if self._encoding.inputs and not self._takes_indices:
+            return self._encoding.read(name, x, self._input_names, refuse_unseen)
+        return as_table(name, x, self._input_names)
+
+    def _as_rows(
+        self, x: ArrayLike, refuse_unseen: bool = True
+    ) -> tuple[Array, int, tuple[int, ...]]:
         """Converts inputs, counts their rows, and gives the leading shape of a result for them."""
-        x = as_table("x", x, self._input_names)
+        if type(x) is not self._ready_type or x.dtype not in (DOUBLE, FLOAT) or not x.flags.carray:
+            x = self._as_table("x", x, refuse_unseen)
         rows = count_rows("x", x.shape, self._inputs)
         return x, rows, x.shape[:1] if x.ndim == 2 or self._inputs == 1 else ()
 
     def _as_batch(self, x: ArrayLike, name: str, y: ArrayLike) -> tuple[Array, Array, int]:
         """Converts inputs, and values for the outputs, to one precision, and counts their rows."""
-        x = as_table("x", x, self._input_names)
+        x = self._as_table("x", x)
         y = as_table(name, y, self._output_names)
         rows = count_rows("x", x.shape, self._inputs)
         if count_rows(name, y.shape, self._outputs) != rows:
@@ -325,9 +362,9 @@ class Network:
     def _widths(self, wanted: str) -> tuple[int, ...]:
         """The widths, or a refusal that names what they were wanted for."""
         if not self._is_plain:
-            raise ValueError(
-                f"{wanted} needs a single stack of layers, but this is a model of pieces"
-            )
+            parts = " and ".join(self._encoding.phrases(self._input_names))
+            kind = "is a model of pieces" if self._has_pieces else f"model encodes {parts} first"
+            raise ValueError(f"{wanted} needs a single stack of layers, but this {kind}")
         widths = np.empty(lib.uat_layer_count(self._model) + 1, np.int64)
         lib.uat_get_widths(self._model, pointer(widths))
         return tuple(widths.tolist())
@@ -346,6 +383,24 @@ class Network:
     def piece_count(self) -> int:
         """The number of pieces, which is 1 for a plain network."""
         return int(lib.uat_piece_count(self._model))
+
+    @property
+    def categories(self) -> dict[int | str, tuple[str, ...]]:
+        """{input: labels}, in the order of their indices. An input with no name is its index."""
+        return {self._key(at): labels for at, labels in self._encoding.labels.items()}
+
+    @property
+    def missing(self) -> tuple[int | str, ...]:
+        """The inputs in which NaN means "not known"."""
+        return tuple(map(self._key, self._encoding.missing))
+
+    @property
+    def periodic(self) -> dict[int | str, float]:
+        """{input: period}, for the inputs in which the model repeats."""
+        return {self._key(at): period for at, period in self._encoding.periods.items()}
+
+    def _key(self, position: int) -> int | str:
+        return self._input_names[position] if self._input_names else position
 
     @property
     def _is_plain(self) -> bool:
@@ -403,7 +458,10 @@ class Network:
 
     @property
     def domain(self) -> Domain:
-        """(lower, upper): the box in which the network is meant to be used."""
+        """(lower, upper): the box in which the network is meant to be used.
+
+        A category's sides are indices into its labels.
+        """
         return get_domain(self._model, self._inputs)
 
     @domain.setter
@@ -418,7 +476,7 @@ class Network:
     @input_names.setter
     def input_names(self, names: Iterable[str] | None) -> None:
         set_names(lib.uat_set_input_names, self._model, names)
-        self._adopt(self._model)
+        self._read_names()
 
     @property
     def output_names(self) -> tuple[str, ...] | None:
@@ -428,7 +486,7 @@ class Network:
     @output_names.setter
     def output_names(self, names: Iterable[str] | None) -> None:
         set_names(lib.uat_set_output_names, self._model, names)
-        self._adopt(self._model)
+        self._read_names()
 
     @property
     def notes(self) -> str:
@@ -464,12 +522,14 @@ class Network:
                 parts.append(f"{last} output")
         else:
             sizes = f"{counted(self._inputs, 'input')} to {counted(self._outputs, 'output')}"
-            parts = [f"{sizes} in {counted(self.piece_count, 'piece')}"]
+            pieces = f" in {counted(self.piece_count, 'piece')}" if self._has_pieces else ""
+            parts = [sizes + pieces]
         parts.append(counted(self._size, "parameter"))
         if self._input_names:
             parts.append(f"inputs {list(self._input_names)}")
         if self._output_names:
             parts.append(f"outputs {list(self._output_names)}")
+        parts += self._encoding.phrases(self._input_names)
         return f"<uat.Network {', '.join(parts)}>"
 
     # Saving and copying
@@ -517,7 +577,9 @@ class Network:
     def __copy__(self: _Self) -> _Self:
         model = ModelHandle()
         lib.uat_copy(self._model, model)
-        return self._from_model(model)
+        net = self._from_model(model)
+        net._takes_indices, net._ready_type = self._takes_indices, self._ready_type
+        return net
 
     def __deepcopy__(self: _Self, memo: object) -> _Self:
         return self.__copy__()

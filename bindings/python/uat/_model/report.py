@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from uat._convert.text import printable
+from uat._convert.text import printable, with_names
 from uat._model.report_entries import Entries
 from uat._model.report_summary import summary_fields
 
@@ -25,7 +25,8 @@ class Report(Mapping[str, Any]):
     @property
     def warnings(self) -> list[str]:
         """Sentences on what may be wrong with the result. Empty when all is well."""
-        return Entries(self).texts("warnings") if "warnings" in self else []
+        sentences = Entries(self).texts("warnings") if "warnings" in self else []
+        return [with_names(it, self._input_names, self._output_names) for it in sentences]
 
     def __getitem__(self, name: str) -> Any:
         return self._entries[name]

@@ -97,6 +97,8 @@ def _error_fields(entries: Entries, label: str, prefix: str, names: Names) -> li
     whole = ", ".join(f"{word} {_number(entries.number(it))}" for word, it in measures.items())
 
     def describe(output: int) -> str:
+        if rmse[output] == math.inf:  # null in the file
+            return "not known, as these rows have no target for it"
         return ", ".join(f"{word} {_number(values[output])}" for word, values in each.items())
 
     return output_fields(label, names, rmse, describe, whole)

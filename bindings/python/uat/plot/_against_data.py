@@ -31,7 +31,9 @@ def fit(
             "use predicted_against_true, error_map or slices"
         )
     at = rows.x[:, 0]
-    ends = (at.min(), at.max()) if np.ptp(at) else (None, None)
+    ends: tuple[Any, Any] = (None, None)
+    if (known := at[~np.isnan(at)]).size and np.ptp(known):
+        ends = (known.min(), known.max())
     line = section(rows.net, 0, (1,), None, *ends)
     ax = labelled(ax, line.along[0], rows.output, rows.summary)
     ax.vlines(at, rows.true, rows.predicted, color="0.75", linewidth=0.7)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
+_SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+# What one panel of an overview has room for.
+_MOST_TICKS = 16
+_LETTERS_ACROSS = 32
 
 
 def new_figure(inches: tuple[float, float] | None = None) -> Figure:
@@ -34,6 +39,8 @@ def labelled(ax: Axes | None, across: Column | str, up: Column | str, title: str
             set_scale("log")
             axis.set_major_formatter("{x:g}")
             axis.set_minor_formatter(partial(_minor_label, axis))
+        if isinstance(column, Column) and column.labels:
+            _mark_labels(axis, column, slanted=axis is ax.xaxis)
     if title:
         ax.set_title(title, fontsize="medium", **AS_TEXT)
     return ax
@@ -46,6 +53,14 @@ def add_legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str]) -> No
 
 def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str) -> None:
     ax.figure.colorbar(colours, ax=ax).set_label(label, **AS_TEXT)
+
+
+def _mark_labels(axis: Axis, column: Column, slanted: bool) -> None:
+    """Names a category's labels along an axis, or an even selection of many."""
+    indices = range(0, len(column.labels), math.ceil(len(column.labels) / _MOST_TICKS))
+    texts = [column.text_of(index) for index in indices]
+    crowded = slanted and len(texts) * max(map(len, texts)) > _LETTERS_ACROSS
+    axis.set_ticks(indices, texts, **AS_TEXT, **(_SLANTED if crowded else {}))
 
 
 def _minor_label(axis: Axis, value: float, _place: int | None) -> str:

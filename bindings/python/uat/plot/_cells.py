@@ -40,6 +40,7 @@ def cells(
     column = output_column(net, output)
     along = range(min(net.input_count, 2)) if along is None else along
     cut = section(net, along, (1, 2), through, lower, upper)
+    net = net._by_index()
     if len(cut.along) == 1:
         ax = labelled(ax, cut.along[0], column)
         draw_curve(ax, net, cut, column)

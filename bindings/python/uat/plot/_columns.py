@@ -1,5 +1,6 @@
 """The inputs and outputs that a plot shows, chosen by name or index."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,11 +19,21 @@ class Column(NamedTuple):
     position: int
     name: str
     logarithmic: bool
+    labels: tuple[str, ...] = ()  # of a category, whose values in a plot are their indices
+    fitted: tuple[int, ...] = ()  # the indices at which the model has values
+
+    def text_of(self, value: float) -> str:
+        if math.isnan(value):
+            return "missing"
+        return printable(self.labels[int(value)]) if self.labels else f"{value:.4g}"
 
 
 def input_column(net: Network, key: Key) -> Column:
     require_network(net)
-    return _find("input", "x", key, net.input_names, net._logarithmic_inputs)
+    column = _find("input", "x", key, net.input_names, net._logarithmic_inputs)
+    labels = net._encoding.labels.get(column.position, ())
+    fitted = net._encoding.index_of.get(column.position, {}).values()
+    return column._replace(labels=labels, fitted=tuple(fitted))
 
 
 def output_column(net: Network, key: Key) -> Column:
@@ -38,6 +49,12 @@ def input_columns(net: Network, along: Keys, counts: tuple[int, ...]) -> list[Co
         wanted = " or ".join(("one input", "two different inputs")[count - 1] for count in counts)
         raise ValueError(f"along is {along!r}, but must be {wanted}")
     return columns
+
+
+def are_usable(net: Network, x: Array) -> Array:
+    """For each value of x[..., inputs]: whether it is finite, or a gap that the model takes."""
+    may_be_missing = np.isin(np.arange(net.input_count), net._encoding.missing)
+    return np.asarray(np.isfinite(x) | (np.isnan(x) & may_be_missing))
 
 
 def require_network(net: object) -> None:

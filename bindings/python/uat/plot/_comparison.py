@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from uat._convert.arrays import DOUBLE, Array, count_rows
 from uat._convert.frames import as_table, own_names
 from uat._model.network import Network
-from uat.plot._columns import Column, Key, output_column, require_network
+from uat.plot._columns import Column, Key, are_usable, output_column, require_network
 
 # More points than this only cover one another, and are slow to draw.
 _MOST_DRAWN = 5000
@@ -18,7 +18,10 @@ _WORST_KEPT = 500
 
 
 class Comparison(NamedTuple):
-    """The rows to draw, in rising order of error, and a summary that covers all rows."""
+    """The rows to draw, in rising order of error, and a summary that covers all rows.
+
+    In `x` and for `net`, a category is an index.
+    """
 
     net: Network
     output: Column
@@ -35,11 +38,14 @@ class Comparison(NamedTuple):
 def compare(net: Network, x: ArrayLike, y: ArrayLike, output: Key) -> Comparison:
     net = with_names(net, x, y)
     column = output_column(net, output)
-    x, y = as_inputs(net, x), _as_rows("y", y, net.output_names, net.output_count)
+    x = as_inputs(net, x)
+    y = _as_rows("y", as_table("y", y, net.output_names), net.output_count)
+    net = net._by_index()
     if len(x) != len(y):
         raise ValueError(f"x has {len(x)} rows, but y has {len(y)}")
     true, predicted = y[:, column.position], net(x)[:, column.position]
-    rows = np.flatnonzero(np.isfinite(true) & np.isfinite(predicted) & np.isfinite(x).all(axis=1))
+    usable = are_usable(net, x).all(axis=1)
+    rows = np.flatnonzero(np.isfinite(true) & np.isfinite(predicted) & usable)
     if not rows.size:
         raise ValueError(
             f"no row has finite inputs, a finite {column.name} and a finite prediction"
@@ -47,7 +53,7 @@ def compare(net: Network, x: ArrayLike, y: ArrayLike, output: Key) -> Comparison
     sizes = abs(predicted[rows] - true[rows])
     summary = f"RMSE {np.hypot.reduce(sizes) / np.sqrt(rows.size):.3g}, largest {sizes.max():.3g}"
     if rows.size < len(x):
-        fault = "not finite" if net._is_plain else "outside the domain or not finite"
+        fault = "outside the domain or not finite" if net._has_pieces else "not finite"
         summary += f"\n{len(x) - rows.size:,} of {len(x):,} rows are {fault}"
     rows = _thinned(rows[np.argsort(sizes)])
     return Comparison(net, column, x[rows], true[rows], predicted[rows], summary)
@@ -68,11 +74,12 @@ def with_names(net: Network, x: Any, y: Any) -> Network:
 
 
 def as_inputs(net: Network, x: ArrayLike, name: str = "x") -> Array:
-    return _as_rows(name, x, net.input_names, net.input_count)
+    """(rows, inputs), with each category as an index, as `net._by_index()` takes it."""
+    return _as_rows(name, net._as_table(name, x), net.input_count)
 
 
-def _as_rows(name: str, table: ArrayLike, names: tuple[str, ...] | None, columns: int) -> Array:
-    array = as_table(name, table, names).astype(DOUBLE, copy=False)
+def _as_rows(name: str, table: Array, columns: int) -> Array:
+    array = table.astype(DOUBLE, copy=False)
     return array.reshape(count_rows(name, array.shape, columns), columns)
 
 

@@ -17,6 +17,7 @@ from uat._model.network import Network
 from uat.plot._against_data import error_map, fit, predicted_against_true, residuals
 from uat.plot._axes import new_figure
 from uat.plot._cells import cells
+from uat.plot._columns import are_usable
 from uat.plot._comparison import as_inputs, compare, with_names
 from uat.plot._history import has_history, history
 from uat.plot._section import default_box, section
@@ -53,6 +54,7 @@ def overview(net: Network, x: ArrayLike | None = None, y: ArrayLike | None = Non
     if x is not None:
         x = as_inputs(net, x)
         net, through = _around(net, x)
+    net = net._by_index()
     inputs, outputs = net.input_count, min(net.output_count, _MOST_OUTPUTS)
     rows = [_against_data(net, x, y, output) for output in range(outputs)]
     notes = []
@@ -67,8 +69,8 @@ def overview(net: Network, x: ArrayLike | None = None, y: ArrayLike | None = Non
         notes.append(f"slices through the {centre}")
         if room < inputs:
             notes[-1] += f", along the {room} of {inputs} inputs that matter most there"
-    elif inputs == 2 or y is None or not net._is_plain:
-        plot: Panel = cells if not net._is_plain else contours if inputs == 2 else slices
+    elif inputs == 2 or y is None or net._has_pieces:
+        plot: Panel = cells if net._has_pieces else contours if inputs == 2 else slices
         for output, row in enumerate(rows):
             row.insert(0, partial(plot, net, output=output))
     if outputs < net.output_count:
@@ -79,13 +81,24 @@ def overview(net: Network, x: ArrayLike | None = None, y: ArrayLike | None = Non
 
 
 def _around(net: Network, x: Array) -> tuple[Network, Array]:
-    """A copy whose domain is the box of the rows that it can take, and their median."""
-    x = x[np.isfinite(x).all(axis=1) & (x[:, net._logarithmic_inputs] > 0).all(axis=1)]
+    """A copy whose domain is the box of the rows that it can take, and their median.
+
+    A category's is its commonest label. An input with only gaps keeps its domain.
+    """
+    x = x[are_usable(net, x).all(axis=1) & ~(x[:, net._logarithmic_inputs] <= 0).any(axis=1)]
     if not len(x):
         raise ValueError("x has no row that is finite, and positive in the logarithmic inputs")
     net = copy.copy(net)
-    net.domain = (x.min(axis=0), x.max(axis=0))
-    return net, np.median(x, axis=0)
+    box, middle = np.array(net.domain), np.full(net.input_count, np.nan)
+    for position, values in enumerate(x.T):
+        if (known := values[~np.isnan(values)]).size:
+            box[:, position] = known.min(), known.max()
+            is_category = position in net._encoding.labels
+            middle[position] = (
+                np.bincount(known.astype(int)).argmax() if is_category else np.median(known)
+            )
+    net.domain = tuple(box)
+    return net, middle
 
 
 def _moved_inside(net: Network, through: Array | None) -> Array | None:
@@ -135,7 +148,7 @@ def _slices(
         if drawn:
             ax.sharey(drawn[0])
         drawn.append(ax)
-        plot = slices if net._is_plain else cells
+        plot = cells if net._has_pieces else slices
         return plot(net, along=along, through=through, output=output, ax=ax)
 
     ranked = np.argsort(-ranges, kind="stable")
@@ -161,7 +174,9 @@ def _lay_out(net: Network, rows: list[list[Panel]]) -> Figure:
 
 
 def _describe(net: Network) -> str:
-    if not net._is_plain:
+    if net._has_pieces:
         return f"model of {counted(net.piece_count, 'piece')}"
+    if not net._is_plain:
+        return f"network of {counted(net.input_count, 'input')}, which it encodes"
     activations = "/".join(dict.fromkeys(name for name in net.activations if name != "identity"))
     return f"{'-'.join(map(str, net.widths))} {activations or 'linear'} network"

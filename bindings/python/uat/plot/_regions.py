@@ -34,8 +34,9 @@ def regions(
     Intervals are bands behind the output. Polygons are coloured by the output at their centres.
     """
     column = output_column(net, output)
-    if not net._is_plain:
+    if net._has_pieces:
         raise ValueError("regions draws a plain network's linear regions; for pieces, use cells")
+    net._widths("regions")  # refuses an encoded model
     along = range(min(net.input_count, 2)) if along is None else along
     cut = section(net, along, (1, 2), through, lower, upper)
     found = _find(net, cut, max_regions)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uat._convert.arrays import Array
+from uat._convert.arrays import Array, as_columnwise
 from uat._convert.frames import as_point
 from uat._model.network import Network
-from uat.plot._columns import Column, Keys, input_column, input_columns
+from uat.plot._columns import Column, Keys, are_usable, input_column, input_columns
 
 # With no domain to go by, a plot spans this many input scales: most of a standardised column.
 _SCALES_SHOWN = 4.0
@@ -27,6 +27,11 @@ class Section(NamedTuple):
     through: Array
 
     def steps(self, axis: int, count: int = CURVE_POINTS) -> Array:
+        if self.along[axis].labels:
+            indices = np.array(self.along[axis].fitted, float)
+            return np.extract(
+                (indices >= self.lower[axis]) & (indices <= self.upper[axis]), indices
+            )
         spaced = np.geomspace if self.along[axis].logarithmic else np.linspace
         return np.asarray(spaced(self.lower[axis], self.upper[axis], count))
 
@@ -58,8 +63,8 @@ def section(
             rule = "finite, rising and positive" if column.logarithmic else "finite and rising"
             raise ValueError(f"{column.name} runs from {low:g} to {high:g}, but must be {rule}")
     if through is not None:
-        middle = as_point("through", through, net.input_names, net.input_count)
-        if not np.isfinite(np.delete(middle, varying)).all():
+        middle = as_columnwise("through", net._as_table("through", through), net.input_count)
+        if not np.delete(are_usable(net, middle), varying).all():
             raise ValueError(f"through is {middle}, but must be finite")
     return Section(columns, lower, upper, middle)
 
@@ -70,11 +75,14 @@ def held_inputs(net: Network, cut: Section) -> str:
         return ""
     inputs = (input_column(net, position) for position in range(net.input_count))
     held = (column for column in inputs if column not in cut.along)
-    return ", ".join(f"{column.name} = {cut.through[column.position]:.4g}" for column in held)
+    return ", ".join(f"{it.name} = {it.text_of(cut.through[it.position])}" for it in held)
 
 
 def default_box(net: Network) -> Array:
-    """The domain's lower side, middle and upper side, made finite and wide where it is not."""
+    """The domain's lower side, middle and upper side, made finite and wide where it is not.
+
+    A category runs over all its indices, and its middle is its first label.
+    """
     logarithmic = net._logarithmic_inputs
     shift, scale = net.input_scaling[:2] if net._is_plain else (0.0, 1.0)
     span = _SCALES_SHOWN * np.abs(scale)
@@ -87,4 +95,7 @@ def default_box(net: Network) -> Array:
     margin = np.where(low == high, np.maximum(span, 1e-6 * abs(low)) / 2, 0)
     box = np.array([low - margin, low / 2 + high / 2, high + margin])
     box[:, logarithmic] = np.exp(box[:, logarithmic])
+    for position, labels in net._encoding.labels.items():
+        first = min(net._encoding.index_of[position].values(), default=0)
+        box[:, position] = -0.5, first, len(labels) - 0.5
     return box

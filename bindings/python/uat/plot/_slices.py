@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uat._convert.frames import as_table
 from uat._model.network import Network
 from uat.plot._axes import add_colour_bar, add_legend, labelled
 from uat.plot._columns import Column, Key, Keys, input_column, output_column
@@ -39,8 +38,8 @@ def slices(
     """An output along one input. `through` may have several rows, and each gives a curve."""
     column = output_column(net, output)
     points = [through]
-    if through is not None and as_table("through", through, net.input_names).ndim == 2:
-        points = list(as_inputs(net, through, "through"))
+    if through is not None and net._as_table("through", through).ndim == 2:
+        points, net = list(as_inputs(net, through, "through")), net._by_index()
     if not points:
         raise ValueError("through has no rows")
     lines = [section(net, along, (1,), point, lower, upper) for point in points]
@@ -71,11 +70,13 @@ def contours(
 
 
 def draw_curve(ax: Axes, net: Network, line: Section, output: Column) -> Line2D:
-    """The curve has a gap at each border, where it may jump."""
+    """The curve has a gap at each border, where it may jump. A category gets a dot a label."""
     steps = line.steps(0)
     points = line.points(steps)
-    values = net(points)[:, output.position]
-    if not net._is_plain:
+    values = net._by_index()(points)[:, output.position]
+    if line.along[0].labels:
+        return ax.plot(steps, values, "o")[0]
+    if net._has_pieces:
         gaps = np.flatnonzero(np.diff(net.region(points))) + 1
         steps, values = np.insert(steps, gaps, steps[gaps]), np.insert(values, gaps, np.nan)
         # What is outside the domain stays in view.
@@ -84,7 +85,7 @@ def draw_curve(ax: Axes, net: Network, line: Section, output: Column) -> Line2D:
 
 
 def draw_contours(ax: Axes, net: Network, plane: Section, output: Column) -> None:
-    count = _GRID_POINTS if net._is_plain else FINE_GRID_POINTS
+    net, count = net._by_index(), FINE_GRID_POINTS if net._has_pieces else _GRID_POINTS
     across, up = plane.steps(0, count), plane.steps(1, count)
     values = np.array([net(plane.points(across, level))[:, output.position] for level in up])
     if np.isnan(values).all():
@@ -94,15 +95,18 @@ def draw_contours(ax: Axes, net: Network, plane: Section, output: Column) -> Non
     label = output.name
     if output.logarithmic:
         values, label = np.ma.log10(values), f"log10({label})"
-    add_colour_bar(ax, ax.contourf(across, up, values, _LEVELS), label)
+    if any(column.labels for column in plane.along):  # nothing lies between two labels
+        add_colour_bar(ax, ax.pcolormesh(across, up, values, shading="nearest"), label)
+    else:
+        add_colour_bar(ax, ax.contourf(across, up, values, _LEVELS), label)
 
 
 def _differences(net: Network, lines: list[Section]) -> list[str]:
     """Names each line by the one held input in which they differ, or else by its row."""
     points = np.array([line.through for line in lines])
     points[:, lines[0].along[0].position] = 0
-    differing = np.flatnonzero(np.ptp(points, axis=0))
+    differing = np.flatnonzero(~np.isclose(points, points[0], 0, 0, equal_nan=True).all(axis=0))
     if differing.size != 1:
         return [f"row {row}" for row in range(len(lines))]
     column = input_column(net, differing[0])
-    return [f"{column.name} = {value:.4g}" for value in points[:, column.position]]
+    return [f"{column.name} = {column.text_of(value)}" for value in points[:, column.position]]

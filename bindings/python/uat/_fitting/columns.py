@@ -1,0 +1,67 @@
+"""Arguments that choose columns, each by its name or its index."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from uat._convert.scalars import as_integer, as_number
+
+Key = int | str
+Keys = bool | Key | Sequence[Key]
+Names = Sequence[str] | None
+
+
+def position_of(option: str, key: object, names: Names, count: int) -> int:
+    if isinstance(key, str):
+        if not names or key not in names:
+            known = list(names) if names else "not named"
+            raise ValueError(f"{option} names {key!r}, but the columns are {known}")
+        return names.index(key)
+    index = as_integer(f"a column of {option}", key)
+    if not -count <= index < count:
+        raise ValueError(f"{option} has column {index}, but there are {count}, counted from 0")
+    return index % count
+
+
+def positions_of(option: str, keys: Any, names: Names, count: int) -> set[int]:
+    """From names and indices, from a bool for each column, or from one bool for all."""
+    if keys is None or isinstance(keys, bool | np.bool_):
+        return set(range(count) if keys else ())
+    listed = as_list(keys)
+    if not (listed and all(isinstance(key, bool | np.bool_) for key in listed)):
+        return {position_of(option, key, names, count) for key in listed}
+    if len(listed) != count:
+        raise ValueError(f"{option} has {len(listed)} flags, but there are {count} columns")
+    return {position for position, flag in enumerate(listed) if flag}
+
+
+def as_list(keys: Any) -> list[Any]:
+    """Flags with labels, as `frame.isna().any()` gives, stand for the labels that are flagged."""
+    if hasattr(keys, "items") and all(isinstance(it, bool | np.bool_) for _, it in keys.items()):
+        return [key for key, flag in keys.items() if flag]
+    return [keys] if isinstance(keys, str) or not np.iterable(keys) else list(keys)
+
+
+def as_periods(periodic: Any, names: Names, count: int) -> object:
+    """Turns {column: period} into a period for each input. A list is left for the library."""
+    if not hasattr(periodic, "items"):
+        if periodic is not None and any(isinstance(it, str) for it in as_list(periodic)):
+            raise TypeError(f"periodic must be {{column: period}}, not {periodic!r}")
+        return periodic
+    periods = [0.0] * count
+    for key, period in periodic.items():
+        if not 0 < (period := as_number(f"the period of {key!r}", period)) < np.inf:
+            raise ValueError(f"the period of {key!r} is {period}, but must be positive and finite")
+        periods[position_of("periodic", key, names, count)] = period
+    return periods if any(periods) else None
+
+
+def logarithm_flags(option: str, value: object, names: Names) -> object:
+    """Turns column names into a flag for each column. Anything else is left for the library."""
+    chosen = [value] if isinstance(value, str) else value
+    if not (isinstance(chosen, list | tuple) and all(isinstance(name, str) for name in chosen)):
+        return value
+    if unknown := [name for name in chosen if name not in (names or ())]:
+        raise ValueError(f"{option} names {unknown}, but the columns are {names or 'not named'}")
+    return [name in chosen for name in names] if names else None
