@@ -6,7 +6,7 @@ docs/file-format.md says what each tensor holds. The library wrote them, so none
 import json
 import struct
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,8 +49,12 @@ class Tree(NamedTuple):
 
 
 class Description(NamedTuple):
-    """The logarithms of some inputs, then the body, then the output scaling."""
+    """The encoding, the logarithms of some features, the body, and then the output scaling.
 
+    `encoding` has the file's entry for each input, with a category's "codes", or is empty.
+    """
+
+    encoding: list[dict[str, Any]]
     logarithmic_inputs: Array
     body: Plain | Tree
     output_shift: Array
@@ -61,13 +65,19 @@ class Description(NamedTuple):
 def describe_file(content: bytes) -> Description:
     start = 8 + struct.unpack_from("<Q", content)[0]
     header = json.loads(content[8:start])
-    activations = json.loads(header.pop("__metadata__")["activations"])
+    metadata = header.pop("__metadata__")
+    activations = json.loads(metadata["activations"])
     tensors = {}
     for name, entry in header.items():
         first, last = entry["data_offsets"]
         data = memoryview(content)[start + first : start + last]
         tensors[name] = np.frombuffer(data, _TYPES[entry["dtype"]]).reshape(entry["shape"])
+    encoding = json.loads(metadata.get("encoding", "[]"))
+    for index, entry in enumerate(encoding):
+        if entry["kind"] == "category":
+            entry["codes"] = tensors[f"encoding.{index}.codes"]
     return Description(
+        encoding,
         tensors["input.logarithmic"] == 1,
         (_tree if "tree.nodes" in tensors else _plain)(tensors, activations),
         tensors["output.shift"],

@@ -12,11 +12,12 @@ from uat._convert.arrays import DOUBLE, FLOAT
 from uat._convert.scalars import Path
 from uat._export.description import Description, Plain
 from uat._export.onnx_builder import Builder
+from uat._export.onnx_encoding import add_encoding, keep_nan
 from uat._export.onnx_pieces import add_pieces
 from uat._optional import require
 
 _PRECISIONS: dict[str, np.dtype[Any]] = {"double": DOUBLE, "float": FLOAT}
-_METADATA = ("input_names", "output_names", "domain", "notes", "report", "pieces")
+_METADATA = ("input_names", "output_names", "domain", "notes", "report", "pieces", "encoding")
 
 
 def save_onnx(model: Description, facts: dict[str, Any], path: Path, precision: str) -> None:
@@ -24,10 +25,13 @@ def save_onnx(model: Description, facts: dict[str, Any], path: Path, precision: 
     if precision not in _PRECISIONS:
         raise ValueError(f"precision must be 'double' or 'float', not {precision!r}")
     graph = Builder(require("onnx", "onnx"), _PRECISIONS[precision])
+    x = add_encoding(graph, "x", model.encoding) if model.encoding else "x"
     if isinstance(model.body, Plain):
-        tensor = graph.network(graph.on_columns("Log", "x", model.logarithmic_inputs), *model.body)
+        tensor = graph.network(graph.on_columns("Log", x, model.logarithmic_inputs), *model.body)
+        if model.encoding:
+            tensor = keep_nan(graph, x, tensor)
     else:
-        tensor = add_pieces(graph, "x", model.body, model.logarithmic_inputs)
+        tensor = add_pieces(graph, x, model.body, model.logarithmic_inputs)
     tensor = graph.unless_neutral("Mul", tensor, model.output_scale, 1)
     tensor = graph.unless_neutral("Add", tensor, model.output_shift, 0)
     graph.on_columns("Exp", tensor, model.logarithmic_outputs)
@@ -35,7 +39,8 @@ def save_onnx(model: Description, facts: dict[str, Any], path: Path, precision: 
     metadata = json.dumps(
         {key: facts[key] for key in _METADATA if key in facts}, ensure_ascii=False
     )
-    inputs, outputs = model.logarithmic_inputs.size, model.logarithmic_outputs.size
+    inputs = len(model.encoding) or model.logarithmic_inputs.size
+    outputs = model.logarithmic_outputs.size
     _replace_file(os.fsdecode(path), graph.serialize(inputs, outputs, metadata))
 
 

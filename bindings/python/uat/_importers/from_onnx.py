@@ -42,11 +42,15 @@ def from_onnx(path: Path) -> Network:
     reproduce raises ValueError with its name.
     """
     graph = Graph(path)
-    if (
-        "Loop" in (node.operator for node in graph.nodes.values())
-        and METADATA_KEY in graph.metadata
-    ):
-        raise ValueError("this is a model of pieces, which is read back only from its own file")
+    if METADATA_KEY in graph.metadata:
+        operators = {node.operator for node in graph.nodes.values()}
+        if "Loop" in operators:
+            raise ValueError("this is a model of pieces, which is read back only from its own file")
+        if "Gather" in operators:
+            raise ValueError(
+                "this model has an encoding of categories, missing or periodic inputs, and is read "
+                "back only from its own file"
+            )
     steps = _trace(graph)
     shape = DataShape(graph.input_shape)
     chain = Chain(shape.width)
