@@ -12,8 +12,8 @@ endif()
 enable_language(Fortran)
 
 # Static, because a module serves one compiler only and so has no ABI to keep.
-add_library(uat_fortran STATIC approximate.f90 declarations.f90 errors.f90 fit.f90 network.f90
-                               options.f90 status.f90 text.f90 uat.f90)
+add_library(uat_fortran STATIC approximate.f90 categories.f90 declarations.f90 errors.f90 fit.f90
+                               network.f90 options.f90 status.f90 text.f90 uat.f90)
 add_library(uat::fortran ALIAS uat_fortran)
 target_link_libraries(uat_fortran PUBLIC uat::uat)
 # With -fcheck=all, gfortran would take two threads in an elemental procedure for recursion.

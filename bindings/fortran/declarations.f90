@@ -119,6 +119,40 @@ module uat_declarations
       integer(c_int64_t) :: c_piece_count
     end function
 
+    pure function c_category_count(model, input) bind(c, name="uat_category_count")
+      import
+      type(c_ptr), value :: model
+      integer(c_int64_t), value :: input
+      integer(c_int64_t) :: c_category_count
+    end function
+
+    function c_category_label(model, input, index, buffer, capacity, length) &
+        bind(c, name="uat_category_label")
+      import
+      type(c_ptr), value :: model, buffer
+      integer(c_int64_t), value :: input, index, capacity
+      integer(c_int64_t), intent(out) :: length
+      integer(c_int32_t) :: c_category_label
+    end function
+
+    function c_category_index(model, input, label, index) bind(c, name="uat_category_index")
+      import
+      type(c_ptr), value :: model
+      integer(c_int64_t), value :: input
+      character(kind=c_char), intent(in) :: label(*)
+      integer(c_int64_t), intent(out) :: index
+      integer(c_int32_t) :: c_category_index
+    end function
+
+    function c_data_set_categories(data, input, labels, count) &
+        bind(c, name="uat_data_set_categories")
+      import
+      type(c_ptr), value :: data
+      integer(c_int64_t), value :: input, count
+      type(c_ptr), intent(in) :: labels(*)
+      integer(c_int32_t) :: c_data_set_categories
+    end function
+
     function c_data_create(data) bind(c, name="uat_data_create")
       import
       type(c_ptr), intent(out) :: data

@@ -6,7 +6,7 @@ module uat_errors
   use uat_text
   implicit none
   private
-  public :: finish, fail, misshapen
+  public :: finish, fail, misshapen, no_such_input
 
 contains
 
@@ -55,5 +55,18 @@ contains
     call fail(UAT_INVALID_ARGUMENT, &
               name // " has shape (" // trim(has) // "), but must have (" // trim(needs) // ")", &
               stat, errmsg)
+  end function
+
+  ! Fails, and is true, unless this is one of so many inputs.
+  recursive logical function no_such_input(input, inputs, stat, errmsg)
+    integer, intent(in) :: input, inputs
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    character(80) :: message
+    no_such_input = input < 1 .or. input > inputs
+    if (present(stat)) stat = UAT_OK
+    if (.not. no_such_input) return
+    write (message, '("there is no input ", i0, "; they count from 1 to ", i0)') input, inputs
+    call fail(UAT_INVALID_ARGUMENT, trim(message), stat, errmsg)
   end function
 end module

@@ -1,5 +1,6 @@
 ! Fitting a table.
 module uat_fitting
+  use uat_category_lists
   use uat_declarations
   use uat_errors
   use uat_networks
@@ -33,7 +34,7 @@ module uat_fitting
 contains
 
   recursive subroutine fit(net, x, y, options, weights, jacobians, validation_x, validation_y, &
-                           validation_weights, start, progress, ranks, stat, errmsg)
+                           validation_weights, start, progress, ranks, stat, errmsg, categories)
     type(uat_network), intent(inout) :: net
     real(c_double), intent(in), contiguous, target :: x(:, :), y(:, :)
     real(c_double), intent(in), contiguous, target, optional :: weights(:), jacobians(:, :, :), &
@@ -44,6 +45,7 @@ contains
     type(uat_ranks), intent(in), optional :: ranks
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    type(uat_categories), intent(in), optional :: categories
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend(data, "inputs", shape(x), x)
@@ -60,11 +62,13 @@ contains
       call lend(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend(data, "validation_weights", shape(validation_weights), validation_weights)
+    if (present(categories)) &
+      call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
     call run(net, data, options, start, progress, ranks, stat, errmsg)
   end subroutine
 
   recursive subroutine fit_f32(net, x, y, options, weights, jacobians, validation_x, validation_y, &
-                               validation_weights, start, progress, ranks, stat, errmsg)
+                               validation_weights, start, progress, ranks, stat, errmsg, categories)
     type(uat_network), intent(inout) :: net
     real(c_float), intent(in), contiguous, target :: x(:, :), y(:, :)
     real(c_float), intent(in), contiguous, target, optional :: weights(:), jacobians(:, :, :), &
@@ -75,6 +79,7 @@ contains
     type(uat_ranks), intent(in), optional :: ranks
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    type(uat_categories), intent(in), optional :: categories
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend_f32(data, "inputs", shape(x), x)
@@ -91,6 +96,8 @@ contains
       call lend_f32(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend_f32(data, "validation_weights", shape(validation_weights), validation_weights)
+    if (present(categories)) &
+      call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
     call run(net, data, options, start, progress, ranks, stat, errmsg)
   end subroutine
 

@@ -5,6 +5,7 @@
 module uat
   use uat_approximating, only: uat_approximate, uat_function_callback, uat_jacobians_callback, &
                                uat_regions_callback
+  use uat_category_lists, only: uat_categories
   use uat_fitting, only: uat_fit, uat_ranks
   use uat_networks, only: uat_network
   use uat_settings, only: uat_options, uat_progress_callback

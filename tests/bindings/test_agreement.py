@@ -1,8 +1,13 @@
-"""A model of 3 inputs and 2 outputs, on 7 rows, gives the same bits in every language."""
+"""A model of 3 inputs and 2 outputs, on 7 rows, gives the same bits in every language.
 
+One with a category, a gap and an angle also gives the same values as exported C and ONNX.
+"""
+
+import ctypes
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 import pytest
 
 import uat
@@ -25,6 +30,33 @@ PIECES_X = np.array(
     ]
 )
 PIECES_LABELS, PIECES_INSIDE = [4, -7, 0, 0, 2, 0, 0], [1, 0, 1, 1, 1, 1, 0]
+
+FLUIDS = ["air", "oil", "water"]
+# A fluid's index, a length that may be missing, and a heading. Only the last row is beyond the box.
+ENCODED_X = np.array(
+    [
+        [0, 0.5, 10],
+        [1, np.nan, 10],
+        [2, -0.25, 370],
+        [2, np.nan, -45.5],
+        [1, 0.125, 1e6],
+        [0, 0, 360],
+        [1, 4, 180],
+    ]
+)
+
+
+@pytest.fixture(scope="module")
+def encoded():
+    rng = np.random.default_rng(0)
+    index, length, heading = rng.integers(3, size=90), *rng.uniform(-1, 1, (2, 90))
+    y = np.c_[index * length + np.cos(np.pi * heading), np.sin(np.pi * heading + index)]
+    length[::5] = np.nan
+    x = {"fluid": np.take(FLUIDS, index), "length": length, "heading": 180 * heading}
+    options = {"optimizer": "lm", "hidden": [4], "iterations": 10}
+    net = uat.fit(x, y, missing="length", periodic={"heading": 360}, **options)
+    net.domain = [0, -1, 0], [2, 1, 360]
+    return net
 
 
 @pytest.fixture(scope="module")
@@ -64,14 +96,40 @@ def test_numpy_layouts_agree(net, layout):
     np.testing.assert_array_equal(results(net, X, layout), results(net))
 
 
-@pytest.fixture(params=["plain", "pieces"])
+def test_python_takes_labels_for_the_indices(encoded):
+    rows = [[FLUIDS[int(index)], *rest] for index, *rest in ENCODED_X.tolist()]
+    assert np.isfinite(encoded(rows)).all()
+    np.testing.assert_array_equal(encoded(rows), encoded._by_index()(ENCODED_X))
+
+
+@pytest.mark.parametrize(("precision", "dtype"), [("double", np.float64), ("float", np.float32)])
+def test_exported_c_and_onnx_runtime_agree(encoded, precision, dtype, run, tmp_path):
+    x = ENCODED_X.astype(dtype)
+    expected, tolerance = encoded._by_index()(x), 100 * np.finfo(dtype).eps
+
+    encoded.to_c(tmp_path / "model.c", precision=precision)
+    run("cc", "-shared", "-fPIC", tmp_path / "model.c", "-o", tmp_path / "model.so", "-lm")
+    function, y = ctypes.CDLL(str(tmp_path / "model.so")).model, np.empty_like(expected)
+    for row, result in zip(x, y, strict=True):
+        function(row.ctypes, result.ctypes)
+    np.testing.assert_allclose(y, expected, tolerance, tolerance, equal_nan=False)
+
+    encoded.to_onnx(tmp_path / "model.onnx", precision=precision)
+    (y,) = onnxruntime.InferenceSession(tmp_path / "model.onnx").run(None, {"x": x})
+    np.testing.assert_allclose(y, expected, tolerance, tolerance, equal_nan=False)
+
+
+@pytest.fixture(params=["plain", "pieces", "encoded"])
 def check(request, net, run, tmp_path):
     if request.param == "plain":
         path, x, places = tmp_path / "model.safetensors", X, [0] * 7 + [1] * 7 + [1]
         net.save(path)
+    elif request.param == "encoded":
+        path, x, places = tmp_path / "model.safetensors", ENCODED_X, [0] * 7 + [1] * 6 + [0, 1]
+        request.getfixturevalue("encoded").save(path)
     else:
         path, x, places = PIECES_FILE, PIECES_X, [*PIECES_LABELS, *PIECES_INSIDE, 3]
-    expected = np.concatenate([results(uat.load(path), x), places])
+    expected = np.concatenate([results(uat.load(path)._by_index(), x), places])
 
     def check(*command):
         printed = run(*command, path, stdin="".join(f"{value!r}\n" for value in x.ravel().tolist()))

@@ -16,7 +16,9 @@ def source(pattern):
 
 
 def c_type(text):
-    """(const, base, stars), as in (True, "double", 1)."""
+    """(const, base, stars), as in (True, "double", 1). A list of strings has the base "texts"."""
+    if re.fullmatch(r"\s*const char\* const\*\s*", text):
+        return True, "texts", 1
     base = re.sub(r"\bconst\b|[*\s]", "", text)
     return "const" in text, "int32_t" if base == "uat_status" else base, text.count("*")
 
@@ -48,7 +50,7 @@ def assert_declared(declarations, spellings):
 
 def test_rust():
     names = {"double": "f64", "float": "f32", "int64_t": "i64", "int32_t": "i32"}
-    names |= {"char": "c_char", "void": "c_void"}
+    names |= {"char": "c_char", "void": "c_void", "texts": "*const c_char"}
 
     def spellings(const, base, stars):
         if (base, stars) == ("void", 0):
@@ -70,7 +72,7 @@ def test_rust():
 
 def test_julia():
     names = {"double": "Float64", "float": "Float32", "int64_t": "Int64", "int32_t": "Int32"}
-    names |= {"char": "UInt8", "void": "Cvoid"}
+    names |= {"char": "UInt8", "void": "Cvoid", "texts": "Cstring"}
 
     def spellings(const, base, stars):
         if (const, base) == (True, "char"):
@@ -97,6 +99,7 @@ def test_julia():
 def test_fortran():
     names = {"double": "real(c_double)", "float": "real(c_float)", "char": "character(kind=c_char)"}
     names |= {"int64_t": "integer(c_int64_t)", "int32_t": "integer(c_int32_t)"}
+    names |= {"texts": "type(c_ptr)"}
 
     def spellings(const, base, stars):
         if base.endswith("_callback"):

@@ -1,17 +1,20 @@
 """
-    fit(x, y; weights, jacobians, validation, start, progress, options...) -> Network
+    fit(x, y; categories, weights, jacobians, validation, start, progress, options...) -> Network
 
 Fits `y`, of size `(outputs, rows)`, against `x`, of size `(inputs, rows)`. A vector serves for one
 input or output. `weights` has one entry for each row, `jacobians` is `(inputs, outputs, rows)`,
 `validation` is `(x, y)` or `(x, y, weights)`, and `start` is a network to continue from.
+
+`categories` has pairs such as `2 => ["air", "water"]`: `x[2, :]` holds 0 for air and 1 for water.
 
 `progress` is given `(; stage, fraction, seconds, error)`, and returns `true` to stop with the best
 network so far.
 """
 function fit(
     x::AbstractVecOrMat{<:Real}, y::AbstractVecOrMat{<:Real};
-    weights=nothing, jacobians=nothing, validation::Union{Tuple,Nothing}=nothing,
-    start::Union{Network,Nothing}=nothing, progress=nothing, options...,
+    categories=(), weights=nothing, jacobians=nothing,
+    validation::Union{Tuple,Nothing}=nothing, start::Union{Network,Nothing}=nothing,
+    progress=nothing, options...,
 )
     tables = Dict{String,Any}("inputs" => x, "targets" => y)
     isnothing(weights) || (tables["weights"] = weights)
@@ -32,6 +35,9 @@ function fit(
     GC.@preserve tables with_handle(create, destroy) do data
         for (name, table) in tables
             check(lend(data, name, table, size(table)...))
+        end
+        for (input, labels) in (categories isa Pair ? (categories,) : categories)
+            set_categories(data, c_input(input, size(tables["inputs"], 1)), labels)
         end
         with_watched_options(options, callbacks) do settings
             long_call(callbacks) do out

@@ -14,6 +14,8 @@ pub struct Fit<'a, T> {
     outputs: usize,
     /// Each array's name in uat.h, values and columns.
     arrays: Vec<(&'static str, &'a [T], usize)>,
+    /// Each category's input and labels.
+    categories: Vec<(usize, Vec<String>)>,
     start: Option<&'a Network>,
     watcher: Option<Watcher<'a>>,
 }
@@ -26,9 +28,17 @@ impl<'a, T: Real> Fit<'a, T> {
             inputs,
             outputs,
             arrays,
+            categories: Vec::new(),
             start: None,
             watcher: None,
         }
+    }
+
+    /// Makes an input a category, whose column of `x` holds indices into `labels`.
+    pub fn categories(mut self, input: usize, labels: &[impl AsRef<str>]) -> Self {
+        let labels = labels.iter().map(|label| label.as_ref().into()).collect();
+        self.categories.push((input, labels));
+        self
     }
 
     /// Gives each row a weight. 2 counts as the row twice, and 0 leaves it out.
@@ -85,6 +95,12 @@ impl<'a, T: Real> Fit<'a, T> {
                     columns,
                 )
             })?;
+        }
+        for (input, labels) in self.categories {
+            let labels = labels.iter().map(c_string).collect::<Result<Vec<_>>>()?;
+            let texts: Vec<_> = labels.iter().map(|label| label.as_ptr()).collect();
+            let (input, count) = (size(input), size(texts.len()));
+            check(unsafe { uat_data_set_categories(data.pointer, input, texts.as_ptr(), count) })?;
         }
         let start = self.start.map_or(ptr::null(), Network::model);
         watched(options, self.watcher, |options| {

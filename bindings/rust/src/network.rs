@@ -4,6 +4,7 @@ use std::{fmt, ptr};
 
 use crate::error::{c_string, check, check_length, count_rows, size, Result};
 use crate::owned::Owned;
+use crate::report::read_text;
 use crate::sys::*;
 use crate::{Options, Real, Report};
 
@@ -58,6 +59,30 @@ impl Network {
     /// The number of pieces, which is 1 for a plain network.
     pub fn piece_count(&self) -> usize {
         unsafe { uat_piece_count(self.model()) as usize }
+    }
+
+    /// The number of an input's labels, which is 0 unless it is a category.
+    pub fn category_count(&self, input: usize) -> Result<usize> {
+        let count = unsafe { uat_category_count(self.model(), size(input)) };
+        check(count.min(0) as i32)?;
+        Ok(count as usize)
+    }
+
+    /// The label that an index stands for in a category.
+    pub fn category_label(&self, input: usize, index: usize) -> Result<String> {
+        let (input, index) = (size(input), size(index));
+        read_text(|text, capacity, length| unsafe {
+            uat_category_label(self.model(), input, index, text, capacity, length)
+        })
+    }
+
+    /// The index to put in `x` for a label. One that the fit never saw is `InvalidData`.
+    pub fn category_index(&self, input: usize, label: &str) -> Result<usize> {
+        let (label, mut index) = (c_string(label)?, 0);
+        check(unsafe {
+            uat_category_index(self.model(), size(input), label.as_ptr(), &mut index)
+        })?;
+        Ok(index as usize)
     }
 
     /// Evaluates `x[rows, inputs]` into `y[rows, outputs]`. One row allocates nothing.

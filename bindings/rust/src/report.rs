@@ -69,7 +69,7 @@ fn read<T: Clone + Default>(call: impl Fn(*mut T, i64, *mut i64) -> i32) -> Resu
     Ok(values)
 }
 
-fn read_text(call: impl Fn(*mut c_char, i64, *mut i64) -> i32) -> Result<String> {
+pub(crate) fn read_text(call: impl Fn(*mut c_char, i64, *mut i64) -> i32) -> Result<String> {
     let bytes = read(|bytes: *mut u8, capacity, length| call(bytes.cast(), capacity, length))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -115,6 +115,27 @@ extern "C" {
         columns: i64,
         stride: i64,
     ) -> i32;
+    pub fn uat_data_set_categories(
+        data: *mut uat_data,
+        input: i64,
+        labels: *const *const c_char,
+        count: i64,
+    ) -> i32;
+    pub fn uat_category_count(model: *const uat_model, input: i64) -> i64;
+    pub fn uat_category_label(
+        model: *const uat_model,
+        input: i64,
+        index: i64,
+        buffer: *mut c_char,
+        capacity: i64,
+        length: *mut i64,
+    ) -> i32;
+    pub fn uat_category_index(
+        model: *const uat_model,
+        input: i64,
+        label: *const c_char,
+        index: *mut i64,
+    ) -> i32;
     pub fn uat_fit(
         data: *const uat_data,
         start: *const uat_model,

@@ -52,6 +52,13 @@ inline const char* c_str(const std::string& text) {
               "text must have no NUL, as follows \"" + std::string(text.c_str()) + "\"");
 }
 
+inline std::vector<const char*> c_strs(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers;
+  pointers.reserve(texts.size());
+  for (const std::string& each : texts) pointers.push_back(detail::c_str(each));
+  return pointers;
+}
+
 // Runs a call that ends in (buffer, capacity, length): once for the size, then for the text.
 template <class Call, class... Arguments>
 std::string text(Call call, Arguments... arguments) {

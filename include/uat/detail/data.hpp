@@ -37,6 +37,13 @@ class Data {
   template <class T>
   Data& set(const std::string&, const std::vector<T>&&, int64_t = 1) = delete;
 
+  // That input's column holds indices into the labels, which are copied.
+  Data& set_categories(int64_t input, const std::vector<std::string>& labels) {
+    const std::vector<const char*> pointers = detail::c_strs(labels);
+    check(uat_data_set_categories(get(), input, pointers.data(), detail::size(pointers)));
+    return *this;
+  }
+
   // The handle, for C calls.
   uat_data* get() noexcept { return handle_.get(); }
   const uat_data* get() const noexcept { return handle_.get(); }

@@ -173,6 +173,22 @@ class Model {
   }
   int64_t piece_count() const { return count(uat_piece_count); }
 
+  // ---- Categories ----
+
+  int64_t category_count(int64_t input) const {
+    const int64_t labels = uat_category_count(get(), input);
+    if (labels < 0) check(static_cast<uat_status>(labels));
+    return labels;
+  }
+  std::string category_label(int64_t input, int64_t index) const {
+    return detail::text(uat_category_label, get(), input, index);
+  }
+  int64_t category_index(int64_t input, const std::string& label) const {
+    int64_t index = 0;
+    check(uat_category_index(get(), input, detail::c_str(label), &index));
+    return index;
+  }
+
   // ---- Seeing inside ----
 
   HiddenValues hidden_values(int64_t layer, const std::vector<double>& x) const {
@@ -385,8 +401,7 @@ class Model {
   }
 
   void set_names(decltype(uat_set_input_names) call, const std::vector<std::string>& names) {
-    std::vector<const char*> pointers;
-    for (const std::string& name : names) pointers.push_back(detail::c_str(name));
+    const std::vector<const char*> pointers = detail::c_strs(names);
     check(call(get(), pointers.data(), detail::size(pointers)));
   }
 

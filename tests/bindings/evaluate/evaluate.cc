@@ -1,6 +1,6 @@
 // See evaluate.c.
 #include <iostream>
-#include <iterator>
+#include <string>
 #include <uat/uat.hpp>
 #include <vector>
 
@@ -17,7 +17,8 @@ void Print(const uat::Model& model, const std::vector<T>& x) {
 int main(int count, char** arguments) try {
   if (count != 2) return 1;
   const uat::Model model = uat::Model::load(arguments[1]);
-  const std::vector<double> x(std::istream_iterator<double>(std::cin), {});
+  std::vector<double> x;
+  for (std::string word; std::cin >> word;) x.push_back(std::stod(word));  // which may be "nan"
   std::cout.precision(17);
   Print(model, x);
   Print(model, std::vector<float>(x.begin(), x.end()));

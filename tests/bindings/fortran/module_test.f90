@@ -321,6 +321,53 @@ contains
     y(1, :) = x(1, :) * x(2, :) + merge(3, 5, x(1, :) + x(2, :) / 2 < 0.7_dp)
   end subroutine
 
+  ! x holds a fluid, a length that may be missing, and a heading.
+  subroutine fitting_a_mixed_table()
+    type(uat_network) :: net
+    type(uat_options) :: options
+    type(uat_categories) :: categories
+    character(:), allocatable :: label
+    real(dp) :: x(3, 90), y(1, 90), nan, first(1), turned(1)
+    integer :: row
+    nan = ieee_value(nan, ieee_quiet_nan)
+    do row = 1, 90
+      x(:, row) = [real(mod(row, 3), dp), merge(nan, sin(1.0_dp * row), mod(row, 5) == 0), &
+                   37.0_dp * row]
+      y(1, row) = merge(2, 0, mod(row, 3) == 1) + merge(3.0_dp, x(2, row), mod(row, 5) == 0) + &
+                  cos(x(3, row) * acos(-1.0_dp) / 180)
+    end do
+    y(1, 7) = nan
+    call options%set("optimizer", "lm")
+    call options%set("hidden", [3])
+    call options%set("iterations", 60)
+    call options%set("missing", [.false., .true., .false.])
+    call options%set("missing_targets", .true.)
+    call options%set("periodic", [0, 0, 360])
+    call categories%set(1, ["replaced"])
+    call categories%set(1, [character(9) :: "air", "sea water", "oil"])
+    call uat_fit(net, real(x, sp), real(y, sp), options, categories=categories)
+    call check(net%category_count(1) == 3, "labels in float")
+    call uat_fit(net, x, y, options, categories=categories)
+
+    call check(net%category_count(1) == 3 .and. net%category_count(2) == 0, "category_count")
+    call net%category_label(1, 2, label)
+    call check(label == "oil" .and. len(label) == 3, "category_label")
+    call check(net%category_index(1, "sea water  ") == 1, "category_index")
+    call net%apply([1.0_dp, nan, 60.0_dp], first)
+    call net%apply([1.0_dp, nan, -300.0_dp], turned)
+    call check(abs(first(1) - 5.5_dp) < 0.05_dp .and. abs(first(1) - turned(1)) <= 0, "encoded")
+    call net%apply([3.0_dp, nan, 60.0_dp], first)
+    call check(ieee_is_nan(first(1)), "a bad index")
+
+    call check(net%category_index(1, "tar", stat, errmsg) == -1, "an unseen label")
+    call check_failure(UAT_INVALID_DATA, "tar")
+    call net%category_label(0, 0, label, stat, errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "no input 0")
+    call categories%set(4, ["a"])
+    call uat_fit(net, x, y, options, categories=categories, stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "no input 4")
+  end subroutine
+
   subroutine square_above_one(x, y, cancel)
     real(dp), intent(in) :: x(:, :)
     real(dp), intent(out) :: y(:, :)
@@ -369,6 +416,7 @@ program module_test
   call refusals()
   call gradient_and_step()
   call fitting()
+  call fitting_a_mixed_table()
   call approximating()
   call saved_pieces()
   call approximating_in_regions()

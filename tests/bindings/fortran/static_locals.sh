@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-for name in status declarations text errors options network fit approximate uat; do
+for name in status declarations text errors options categories network fit approximate uat; do
   "$FC" -std=f2008 -fno-automatic -c "$1/$name.f90"
 done
 

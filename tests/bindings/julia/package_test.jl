@@ -135,6 +135,26 @@ end
         @test UAT.region.(net, [-0.001, 0.001]) == [0, 1]
     end
 
+    @testset "a category, a gap and an angle" begin
+        table = stack([row % 3, row % 5 == 0 ? NaN : sin(row), 37.0row] for row in 1:90)
+        target = [2 * (a == 1) + (isnan(b) ? 3 : b) + cosd(c) for (a, b, c) in eachcol(table)]
+        target[7] = NaN
+        options = (;
+            optimizer=:lm, hidden=[3], iterations=60, missing=[false, true, false],
+            missing_targets=true, periodic=[0, 0, 360],
+        )
+        net = UAT.fit(table, target; categories=1 => ["air", "水", :oil], options...)
+        @test UAT.category_count.(net, 1:3) == [3, 0, 0]
+        @test UAT.category_label.(net, 1, 0:2) == ["air", "水", "oil"]
+        water = UAT.category_index(net, 1, "水")
+        @test net([water, NaN, 60]) ≈ [5.5] atol = 0.05
+        @test net([water, NaN, 60]) == net([water, NaN, -300])
+        @test isnan(only(net([3, NaN, 60])))
+        @test_throws "tar" UAT.category_index(net, 1, "tar")
+        @test_throws "no input 0" UAT.category_count(net, 0)
+        @test_throws "no input 4" UAT.fit(table, target; categories=Dict(4 => ["a"]), options...)
+    end
+
     @testset "a host's interrupt has its status" begin
         watch(callback) = ccall(
             (:uat_set_interrupt_callback, UAT.libuat), Int32, (Ptr{Cvoid}, Ptr{Cvoid}),

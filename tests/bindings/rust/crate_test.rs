@@ -403,3 +403,42 @@ fn a_hosts_interrupt_has_its_kind() {
     unsafe { uat_set_interrupt_callback(None, ptr::null_mut()) };
     refused(result, ErrorKind::Interrupted, "interrupt");
 }
+
+#[test]
+fn a_category_a_gap_and_an_angle() {
+    let (mut x, mut y) = (Vec::new(), Vec::new());
+    for row in 1..=90 {
+        let (fluid, heading) = (f64::from(row % 3), f64::from(37 * row));
+        let length = (row % 5 != 0).then(|| f64::from(row).sin());
+        x.extend([fluid, length.unwrap_or(f64::NAN), heading]);
+        y.push(2.0 * f64::from(row % 3 == 1) + length.unwrap_or(3.0) + heading.to_radians().cos());
+    }
+    y[6] = f64::NAN;
+    let options = Options::new()
+        .set("optimizer", "lm")
+        .set("hidden", [3])
+        .set("iterations", 60)
+        .set("missing", [false, true, false])
+        .set("missing_targets", true)
+        .set("periodic", [0.0, 0.0, 360.0]);
+    let fit = || Fit::new(&x, 3, &y, 1);
+    let net = fit().categories(0, &["air", "水", "oil"]).run(&options);
+    let net = net.unwrap();
+
+    assert_eq!([0, 1].map(|i| net.category_count(i).unwrap()), [3, 0]);
+    assert_eq!(net.category_label(0, 1).unwrap(), "水");
+    assert_eq!(net.category_index(0, "水").unwrap(), 1);
+    let at = |fluid, heading| {
+        let mut y = [0.0];
+        net.apply(&[fluid, f64::NAN, heading], &mut y).unwrap();
+        y[0]
+    };
+    assert!((at(1.0, 60.0) - 5.5).abs() < 0.05);
+    assert_eq!(at(1.0, 60.0), at(1.0, -300.0));
+    assert!(at(3.0, 60.0).is_nan());
+
+    refused(net.category_index(0, "tar"), ErrorKind::InvalidData, "tar");
+    refused(net.category_count(3), ErrorKind::InvalidArgument, "3");
+    let result = fit().categories(0, &["a\0b"]).run(&options);
+    refused(result, ErrorKind::InvalidArgument, "NUL");
+}
