@@ -54,6 +54,15 @@ TEST(Allocations, AContinuedFitWithEveryArrayFailsCleanly) {
   SweepFit(data, {}, true);
 }
 
+TEST(Allocations, AFitWithAnEncodingFailsCleanly) {
+  std::vector<double> x = table_x;
+  for (int64_t row = 0; row < kTableRows; ++row) x[2 * row] = static_cast<double>(row % 3);
+  x[1] = NAN;
+  uat::Data data;
+  data.set("inputs", x, 2).set("targets", table_y).set_categories(0, {"a", "b", "c"});
+  SweepFit(data, {{"optimizer", "lm"}, {"hidden", 3}, {"missing", true}, {"periodic", 2.0}});
+}
+
 TEST(Allocations, TheDefaultFitFailsCleanly) { SweepFit(Table(), {{"effort", 0.01}}); }
 
 TEST(Allocations, AProgressCallbackGetsItsModelOrAnError) {

@@ -38,6 +38,7 @@ struct Fixtures {
   // Their product is deep and narrow, for which OpenBLAS calls malloc on AVX-512.
   uat::Model inner = SampleModel({2, 8, 20}), outer = SampleModel({20, 3, 1});
   uat::Model pieces = PieceModel(), pieces_by_gemm = PieceModel();
+  uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE);
   uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}};
   uat_regions* regions = nullptr;
 };
@@ -137,6 +138,17 @@ TEST(Allocations, EachShortCallFailsCleanly) {
   SWEEP(uat_save_bytes, f.pieces.get(), TEXT);
   SWEEP(uat_save_c, f.pieces.get(), f.exported.c_str(), nullptr, nullptr);
 
+  constexpr double kEncodedRows[] = {1, 10, 0, 3, NAN, 400, 2, -9};
+  SWEEP(uat_apply, f.encoded.get(), kEncodedRows, 2, s.a);
+  SWEEP(uat_jacobian, f.encoded.get(), kEncodedRows, 2, s.a, s.b);
+  SWEEP(uat_hessian, f.encoded.get(), kEncodedRows, 2, s.a);
+  SWEEP(uat_category_label, f.encoded.get(), 2, 0, TEXT);
+  SWEEP(uat_category_index, f.encoded.get(), 2, "air", s.counts);
+  SWEEP(uat_load, UAT_ENCODED_FILE, &s.made);
+  SWEEP(uat_save_bytes, f.encoded.get(), TEXT);
+  SWEEP(uat_save_c, f.encoded.get(), f.exported.c_str(), nullptr, nullptr);
+
+  SWEEP(uat_data_set_categories, s.data, 0, kNames, 3);
   SWEEP(uat_data_create, &s.made_data);
   SWEEP(uat_data_set, s.data, "validation_inputs", x.data(), kRows, 3, 3);
   SWEEP(uat_data_set_f32, s.data, "validation_inputs", x_f32.data(), kRows, 3, 3);

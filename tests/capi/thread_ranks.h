@@ -20,11 +20,12 @@ class ThreadRanks {
   struct Rank {
     std::vector<double> x, y;
     int64_t inputs = 1;
+    std::vector<std::string> labels;  // of the first input
     uat::Options options{
         {"optimizer", "lm"}, {"hidden", std::vector<int64_t>{3}}, {"iterations", 3}};
     uat_status status = UAT_INTERNAL_ERROR;
     std::string message;
-    std::vector<double> parameters;
+    std::string file;  // of the model
   };
 
   ThreadRanks() {
@@ -50,8 +51,8 @@ class ThreadRanks {
       EXPECT_EQ(rank.status, status) << rank.message;
       EXPECT_NE(rank.message.find(text), std::string::npos) << rank.message;
       EXPECT_EQ(rank.message, ranks_[0].message);
-      EXPECT_EQ(rank.parameters, ranks_[0].parameters);
-      EXPECT_EQ(rank.parameters.empty(), status < 0);
+      EXPECT_EQ(rank.file, ranks_[0].file);
+      EXPECT_EQ(rank.file.empty(), status < 0);
     }
   }
 
@@ -87,7 +88,7 @@ class ThreadRanks {
   void Run(int index, const std::function<void(int, bool)>& mark) {
     Rank& rank = ranks_[index];
     uat::Data data;
-    data.set("inputs", rank.x, rank.inputs).set("targets", rank.y);
+    data.set("inputs", rank.x, rank.inputs).set("targets", rank.y).set_categories(0, rank.labels);
     offers_[index].team = this;
     uat::check(uat_data_set_ranks(data.get(), index, kRanks, Sum, &offers_[index]));
     uat_model* model = nullptr;
@@ -98,10 +99,7 @@ class ThreadRanks {
     offers_[index].count = -1;
     barrier_.arrive_and_drop();
     rank.message = uat_last_error();
-    if (model == nullptr) return;
-    rank.parameters.resize(uat_parameter_count(model));
-    uat::check(uat_get_parameters(model, rank.parameters.data()));
-    uat_destroy(model);
+    if (model != nullptr) rank.file = uat::Model::adopt(model).save_bytes();
   }
 
   std::array<Rank, kRanks> ranks_;

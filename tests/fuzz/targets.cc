@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <sstream>
@@ -26,7 +27,12 @@ bool Accepted(uat_status status) {
 
 // Rows that differ, so that they part ways in a tree of pieces.
 void Evaluate(const uat_model* model, int64_t rows) {
-  const std::vector<double> inputs = Uniform(rows * uat_input_count(model), 3, 0.5, 2);
+  std::vector<double> inputs = Uniform(rows * uat_input_count(model), 3, 0.5, 2);
+  for (int64_t at = 0; at < std::ssize(inputs); ++at) {
+    // Only one row is sure to take a label that may be unknown.
+    if (uat_category_count(model, at % uat_input_count(model)) > 0)
+      inputs[at] = rows == 1 ? 0 : NAN;
+  }
   const std::vector<float> floats(inputs.begin(), inputs.end());
   std::vector<double> outputs(rows * uat_output_count(model));
   std::vector<float> float_outputs(outputs.size());
@@ -99,6 +105,7 @@ uat::Data Table() { return std::move(uat::Data().set("inputs", x, 2).set("target
 
 std::vector<std::string> LoaderSeeds() {
   return {FullModel().save_bytes(), PieceModel().save_bytes(), uat::Model({1, 1}).save_bytes(),
+          uat::Model::load(UAT_ENCODED_FILE).save_bytes(),
           uat::fit(Table(), {{"optimizer", "lm"}, {"hidden", 2}, {"iterations", 2}}).save_bytes()};
 }
 
@@ -184,6 +191,7 @@ std::vector<std::string> OptionSeeds() {
           "soptimizer=adamw\nIhidden=3 2\ndbeta2=0.9\ndweight_decay=0.1\nsschedule=constant",
           "soptimizer=lm\nIhidden=3\nievidence=1\ndpenalty=1e-3\niiterations=3\nIlog_inputs=1 0",
           "soptimizer=lbfgs\nsloss=poisson\nilog_outputs=1\ndloss_tolerance=1e-3\nistandardize=0",
+          "soptimizer=lm\nIhidden=2\nImissing=1 0\nDperiodic=0 1.5\nimissing_targets=1",
           "deffort=0.01\nimembers=2\nIhidden=2\ndmax_seconds=1",
           "Dtolerance=0.1\ndrelative=0.01\nijacobians=1\nimax_evaluations=30\ndeffort=0.01",
           "Dtolerance=1e-3\nsform=any\nsinvalid=skip\ndborder_distance=0.01\ndeffort=0.01"};

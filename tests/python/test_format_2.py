@@ -26,7 +26,7 @@ Y = [
 @pytest.fixture(scope="module")
 def reader(root):
     page = (root / "docs/file-format.md").read_text(encoding="utf-8")
-    first, _, last = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    first, *_, last = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     names = {}
     exec(first + last, names)
     return names

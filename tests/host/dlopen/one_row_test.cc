@@ -164,6 +164,31 @@ TEST(OneRow, NorDoesAModelOfPieces) {
   FIND(uat, uat_destroy)(model);
 }
 
+template <class T>
+void ExpectEncodingNeedsNothing(const uat_model* model, auto apply, auto jacobian, auto hessian,
+                                auto in_domain) {
+  const T x[] = {NAN, -1000, 2, 50}, unknown_label[] = {1, 0, 7, 0};
+  T y[2], refused[2], result[32];
+  int32_t inside = 0;
+  EXPECT_TRUE(RunsOnItsOwn([&] {
+    return apply(model, x, 1, y) == UAT_OK && jacobian(model, x, 1, nullptr, result) == UAT_OK &&
+           hessian(model, x, 1, result) == UAT_OK && in_domain(model, x, 1, &inside) == UAT_OK &&
+           apply(model, unknown_label, 1, refused) == UAT_OK && std::isfinite(y[0]) &&
+           std::isnan(refused[0]) && inside == 1;
+  }));
+}
+
+TEST(OneRow, NorDoesAnEncoding) {
+  const Library uat = OpenUat();
+  uat_model* model = nullptr;
+  ASSERT_EQ(FIND(uat, uat_load)(UAT_ENCODED_FILE, &model), UAT_OK);
+  ExpectEncodingNeedsNothing<double>(model, FIND(uat, uat_apply), FIND(uat, uat_jacobian),
+                                     FIND(uat, uat_hessian), FIND(uat, uat_in_domain));
+  ExpectEncodingNeedsNothing<float>(model, FIND(uat, uat_apply_f32), FIND(uat, uat_jacobian_f32),
+                                    FIND(uat, uat_hessian_f32), FIND(uat, uat_in_domain_f32));
+  FIND(uat, uat_destroy)(model);
+}
+
 }  // namespace
 
 #endif  // UAT_SANITIZED
