@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "base/random.h"
 #include "fit/learnt_codes.h"
 #include "optimize/team.h"
 
@@ -19,11 +20,17 @@ class CodePosteriors {
   // Observes that slopes·code = value, with a variance of 1 / precision.
   void Observe(int64_t level, int64_t part, const Code& slopes, double value, double precision);
 
-  // The posterior means, [levels, parts + 1]: without each part, and then with all of them. It sums
-  // the observations over the team.
-  std::vector<Code> Means(const Team& team) &&;
+  // Call this after the last observation.
+  void SumOverTeam(const Team& team) { team.Sum(sums_); }
+
+  // Each gives [levels, parts + 1], where a level's last code is its mean given all parts. The
+  // others are its means without each part, or else draws given all parts.
+  std::vector<Code> CrossFittedMeans() const;
+  std::vector<Code> Draws(Random& random) const;
 
  private:
+  Matrix<const double> EquationsOf(int64_t level) const;
+
   int64_t levels_;
   int64_t parts_;
   // For each level and part, the normal equations: a matrix, and then their right side.

@@ -18,17 +18,19 @@ namespace {
 // A row's code lacks one part of its label's rows, so more parts bring it nearer to the model's.
 constexpr int64_t kCodeParts = 16;
 // The residuals hardly fall after this many rounds.
-constexpr int kCodeRounds = 6;
+constexpr int kCodeRounds = 12;
+// These last ones use cross-fitted means, which have less noise than draws.
+constexpr int kRoundsOfMeans = 3;
 
 // These bound the work, which is a few seconds at most and cannot be interrupted.
 constexpr int64_t kRowsForCodes = 500'000;
 constexpr int64_t kResidualsForGuide = 5000;
 constexpr int64_t kLeastRowsForGuide = 200;
-constexpr int64_t kGuideWeights = 300;  // in its first and last layers
+constexpr int64_t kGuideWeights = 300;
 constexpr int64_t kLeastGuideWidth = 3;
-constexpr int64_t kMostGuideWidth = 12;
+constexpr int64_t kMostGuideWidth = 16;
 constexpr int64_t kMostSecondOrderGuide = 1000;  // parameters
-constexpr int64_t kGuideSteps = 25;
+constexpr int64_t kGuideSteps = 12;
 constexpr int64_t kMostMoments = 256;  // of a label's residuals, for the first codes
 
 // The least variance of a standardised residual, which keeps the normal equations well conditioned.
@@ -65,11 +67,17 @@ class CodeLearner {
 
   Encoding Learn(std::span<const int64_t> categories) {
     const Network without_codes = FitGuide({});
-    for (const int64_t input : categories) SetCodes(input, FirstCodes(without_codes, input));
+    for (const int64_t input : categories) {
+      SetCodes(input, FirstCodes(without_codes, input).Draws(random_));
+    }
     std::vector<double> parameters;
     for (int round = 0; round < kCodeRounds; ++round) {
       const Network guide = FitGuide(std::move(parameters));
-      for (const int64_t input : categories) SetCodes(input, ImprovedCodes(guide, input));
+      for (const int64_t input : categories) {
+        const CodePosteriors posteriors = ImprovedCodes(guide, input);
+        const bool draws = round < kCodeRounds - kRoundsOfMeans;
+        SetCodes(input, draws ? posteriors.Draws(random_) : posteriors.CrossFittedMeans());
+      }
       parameters = guide.parameters();
     }
     return Encoding(inputs_);
@@ -81,13 +89,14 @@ class CodeLearner {
     return observations;
   }
 
-  // The small network, in the layers' coordinates. With no parameters it starts at random.
+  // The small network, in the layers' coordinates. With no parameters it starts at random. One
+  // layer of softplus is nearly linear in the codes; deep tanh layers fold them into needless
+  // directions.
   Network FitGuide(std::vector<double> parameters) {
     const int64_t width = std::clamp(kGuideWeights / (samples_.inputs() + samples_.outputs()),
                                      kLeastGuideWidth, kMostGuideWidth);
-    const Architecture layers({{samples_.inputs(), width, {Activation::kTanh}},
-                               {width, width, {Activation::kTanh}},
-                               {width, samples_.outputs(), {}}});
+    const Architecture layers = Architecture::Uniform(samples_.inputs(), {&width, 1},
+                                                      samples_.outputs(), {Activation::kSoftplus});
     const Samples rows =
         Thinned(samples_, std::max(kLeastRowsForGuide, kResidualsForGuide / samples_.outputs()), 0);
     Method method{.steps = kGuideSteps, .evidence = Evidence::kCautious};
@@ -161,7 +170,7 @@ class CodeLearner {
     }
   }
 
-  std::vector<Code> FirstCodes(const Network& guide, int64_t input) const {
+  CodePosteriors FirstCodes(const Network& guide, int64_t input) const {
     const std::vector<double> precisions = Precisions(guide);
     const int64_t levels = inputs_[input].levels();
     std::vector<double> moments(
@@ -193,10 +202,11 @@ class CodeLearner {
                            Dot(sums.Row(axis), moments), 1);
       }
     });
-    return std::move(posteriors).Means(monitor_.team());
+    posteriors.SumOverTeam(monitor_.team());
+    return posteriors;
   }
 
-  std::vector<Code> ImprovedCodes(const Network& guide, int64_t input) const {
+  CodePosteriors ImprovedCodes(const Network& guide, int64_t input) const {
     const std::vector<double> precisions = Precisions(guide);
     const int64_t first = encoding_.offset(input);
     CodePosteriors posteriors(inputs_[input].levels(), kCodeParts);
@@ -211,12 +221,13 @@ class CodeLearner {
                            at.weights[output] * precisions[output]);
       }
     });
-    return std::move(posteriors).Means(monitor_.team());
+    posteriors.SumOverTeam(monitor_.team());
+    return posteriors;
   }
 
-  // `means` are as CodePosteriors gives them.
-  void SetCodes(int64_t input, const std::vector<Code>& means) {
-    const Matrix table(means.data(), inputs_[input].levels(), kCodeParts + 1);
+  // `given` is as CodePosteriors gives them.
+  void SetCodes(int64_t input, const std::vector<Code>& given) {
+    const Matrix table(given.data(), inputs_[input].levels(), kCodeParts + 1);
     for (int64_t position = 0; position < all_.size(); ++position) {
       const int64_t row = all_.Row(position);
       std::ranges::copy(table[LevelAt(row, input)][groups_.PartOf(row, kCodeParts)],

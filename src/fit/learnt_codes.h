@@ -2,10 +2,11 @@
 // as random effects.
 //
 // Each label's code has a standard normal prior, so a label with few rows stays near the average
-// one. Two steps alternate:
+// one. Two steps alternate, as in Monte Carlo EM (Wei and Tanner, 1990):
 //
-// 1. Fit a small network to the features, codes included.
-// 2. Move each label's code to the mode of its posterior, with that network linearised in the code.
+// 1. Fit a small network to the features, with codes drawn from their posteriors. A direction of
+//    the code that the rows do not fix is then noise, which the network learns to ignore.
+// 2. Find each label's posterior, with that network linearised in the code.
 //
 // The first codes are the principal components of how each label's residuals depend on the other
 // features, so that a label can change a slope as well as a level.
