@@ -43,3 +43,12 @@ def test_the_comparison_with_a_coarse_table(tmp_path, capsys):
     assert max(pair("∂ρ/∂p, relative: median") + pair("∂ρ/∂h, relative: median")) < 0.02  # noqa: RUF001
     assert pair("∂ρ/∂p, relative: largest")[1] < 0.05  # noqa: RUF001
     assert 0 < pair("kB that these queries need")[0] < pair("kB on disk")[0]
+
+
+def test_predict_beside_pyarrow(capsys):
+    import predicting
+
+    predicting.main(["--rows", "600", "--repeats", "1", "--table", "5 digits", "--no-numpy-alone"])
+    kind, *_, peak, _ = table_rows(capsys.readouterr().out)["5 digits"]
+    assert kind == "Parquet"
+    assert 0 < float(peak) < 300

@@ -167,7 +167,7 @@ def test_a_mistake_gets_a_message_and_leaves_the_model(run, fitted, line, code, 
 
 
 def test_a_missing_package_names_its_extra(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pandas", None)
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
     assert "libuat[tables]" in run(f"fit t.xlsx -o {MODEL}", 2).err
 
 
@@ -435,4 +435,5 @@ def test_the_walk_through_in_the_manual(root, tmp_path):
     assert "Held-out error" in result.stdout
     assert last_column((tmp_path / "predicted.csv").read_text()) == [pytest.approx(32.5, abs=0.3)]
     assert (tmp_path / "pump.png").read_bytes().startswith(b"\x89PNG")
+    assert last_column((tmp_path / "worn.csv").read_text()) == [pytest.approx(3.5, abs=0.6)]
     assert "void damped(" in (tmp_path / "damped.c").read_text()

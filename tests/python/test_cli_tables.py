@@ -6,6 +6,7 @@ import shlex
 from decimal import Decimal
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -357,6 +358,119 @@ def test_decisions_and_line_numbers_hold_across_pieces(read, monkeypatch):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(EUROPEAN.encode())))
     assert read_file("-") == (NAMES, VALUES)
+
+
+def test_percentages_are_named_and_never_all_dropped(read):
+    for content in "a,load,y\n1,50%,2\n2,7.5 %,3\n", "a;load\n1;50%\n2;7,5%\n":
+        for flags in [], ["--drop-incomplete"]:
+            with pytest.raises(DataError, match=r"line 2.*'50%' is a percentage.*plain") as caught:
+                read(content, *flags)
+            assert "--drop-incomplete" not in str(caught.value)
+    with pytest.raises(DataError, match="'5%' is a percentage"):
+        read("a,b\n5%,6%\n7%,8%\n")
+    assert read("a,b\n1,2\n3,4%\n5,6\n", "--drop-incomplete")[1] == [[1, 2], [5, 6]]
+
+
+def test_dropping_every_row_is_not_advised(read):
+    with pytest.raises(DataError, match=r"--ignore 2, or read it as labels with --categories 2$"):
+        read("a,mass,y\n1,5 kg,2\n2,7 kg,3\n")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("marks", [",.", ".,"])
+def test_a_number_with_both_marks_settles_the_thousands(read, order, marks):
+    rows = ["0.5;2,273.9", "1.25;2,459", "1,100;12"][::order]
+    content = "\n".join(["a;b", *rows]).translate(str.maketrans(",.", marks))
+    assert read(content)[1] == [[0.5, 2273.9], [1.25, 2459], [1100, 12]][::order]
+
+
+def test_fortran_drops_the_e_of_a_long_exponent(read):
+    content = "  0.12345-100  -0.5000+101\n  .25-308   1.5D+02\n  0.1E-99  2.50+300\n"
+    assert read(content)[1] == [[0.12345e-100, -0.5e101], [0.25e-308, 150], [1e-100, 2.5e300]]
+    for cell in "2024-101", "1.5-10", "12.5-100":  # a day of the year, and ranges
+        with pytest.raises(DataError, match="not a number"):
+            read(f"a,b\n1,2\n3,{cell}\n5,6\n")
+
+
+def test_stored_true_and_false_are_one_and_zero(tmp_path, capsys):
+    frame = pd.DataFrame({"u": [0.5, 1.5, 3], "on": [True, False, True], "y": [4.0, 5, 7]})
+    frame.to_parquet(tmp_path / "t.parquet")
+    frame.to_excel(tmp_path / "t.xlsx", index=False)
+    np.save(tmp_path / "t.npy", frame.to_records(index=False))
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    expected = ["u", "on", "y"], [[0.5, 1, 4], [1.5, 0, 5], [3, 1, 7]]
+    for suffix in ("parquet", "xlsx", "npy"):
+        assert read_file(tmp_path / f"t.{suffix}") == expected
+    assert read_file(tmp_path / "t.csv")[0] == ["u", "y"]
+    assert read_file(tmp_path / "t.csv", "--inputs", "u,on") == expected
+    np.save(tmp_path / "t.npy", np.eye(2, dtype=bool))
+    assert read_file(tmp_path / "t.npy")[1] == [[1, 0], [0, 1]]
+    frame[["u", "y", "on"]].to_parquet(tmp_path / "t.parquet")
+    assert read_file(tmp_path / "t.parquet") == expected
+    assert "predicting 'y', since 'on' holds true and false" in capsys.readouterr().err
+
+
+XFOIL = """\
+ 
+       XFOIL         Version 6.99
+ 
+ Calculated polar for: NACA 2412
+ 
+ 1 1 Reynolds number fixed          Mach number fixed
+ 
+ xtrf =   1.000 (top)        1.000 (bottom)
+ Mach =   0.000     Re =     1.000 e 6     Ncrit =   9.000
+ 
+  alpha     CL        CD       CDp       CM    Top Xtr Bot Xtr
+ ------- -------- --------- --------- -------- ------- -------
+  -2.000   0.0222   0.00616   0.00091  -0.0541  0.7712  0.3541
+   0.000   0.2371   0.00565   0.00058  -0.0520  0.6517  0.6796
+   2.000   0.4496   0.00578   0.00085  -0.0481  0.5249  0.9672
+   4.000   0.7146   0.00693   0.00112  -0.0573  0.3980  1.0000
+"""  # noqa: W293
+
+
+@pytest.mark.parametrize("flags", [[], ["--skip", "10"], ["--skip", "10", "--header"]], ids=str)
+@pytest.mark.parametrize("space", " _")
+def test_an_xfoil_polar_keeps_its_names(read, flags, space):
+    names, values = read(XFOIL.replace(" Xtr", f"{space}Xtr"), *flags)
+    assert names == ["alpha", "CL", "CD", "CDp", "CM", f"Top{space}Xtr", f"Bot{space}Xtr"]
+    assert values == np.loadtxt(XFOIL.splitlines()[12:]).tolist()
+
+
+def save_workbook(path, *sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for state, rows in sheets:
+        sheet = book.create_sheet(state)
+        sheet.sheet_state = state
+        for row in rows:
+            sheet.append(row)
+    book.active = len(sheets) - 1
+    book.save(path)
+    return path
+
+
+def test_the_first_visible_sheet_is_read(tmp_path):
+    other = [["u", "v"], [1, 2], [3, 5]]
+    sheets = ("hidden", other), ("veryHidden", other), ("visible", [NAMES, *VALUES])
+    path = save_workbook(tmp_path / "t.xlsx", *sheets)
+    assert read_file(path) == (NAMES, VALUES)
+    assert read_file(path, "--sheet", "hidden")[1] == other[1:]
+
+
+@cases(
+    {
+        "an error": ([*VALUES, [1, "#DIV/0!", 3]], "line 6, column 2 .*'#DIV/0!' is a spreadsheet's"),
+        "a formula": ([*VALUES, [1, 2, "=A6"]], "line 6, column 3 .*formula has no saved value"),
+        "an input of formulas": ([[1, "=A2", 2], [3, "=A3", 5]], "line 2, column 2 .*formula"),
+        "a target of formulas": ([[1, 2, "=A2"], [3, 5, "=A3"]], "line 2, column 3 .*formula"),
+        "only formulas": ([["=1", "=2", "=3"]] * 2, "line 2, .*formula"),
+    }
+)
+def test_a_workbooks_bad_cell_is_named_by_its_cause(tmp_path, case):
+    with pytest.raises(DataError, match=case[1]):
+        read_file(save_workbook(tmp_path / "t.xlsx", ("visible", [NAMES, *case[0]])))
 
 
 def test_a_workbook(tmp_path):

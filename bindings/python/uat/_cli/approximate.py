@@ -77,13 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = option_flags.chosen_options(arguments, "approximate")
     if "tolerance" not in options and "relative" not in options:
         raise UsageError("give the goal with --tolerance, --relative or both")
-    by_number = {str(number): name for number, name in enumerate(names, 1)}
-    options["log_inputs"] = option_flags.column_switches(
-        "log_inputs",
-        arguments.log_inputs,
-        names,
-        lambda word: [by_number.get(part, part) for part in word.split(",")],
-    )
+    options |= _options_by_input(arguments, names)
 
     def named(net: uat.Network) -> uat.Network:
         net.input_names = names if any(given) else None
@@ -111,6 +105,24 @@ def run(arguments: argparse.Namespace) -> int:
     command = shlex.join(["uat", "plot", path, "-o", "model.png"])
     messages.print_fields([("Saved", path), ("Try next", command)])
     return messages.SUCCESS
+
+
+def _options_by_input(arguments: argparse.Namespace, names: list[str]) -> dict[str, Any]:
+    by_number = {str(number): name for number, name in enumerate(names, 1)}
+
+    def find(word: str) -> list[str]:
+        return [by_number.get(part, part) for part in word.split(",")]
+
+    logged = option_flags.picked_names("log_inputs", arguments.log_inputs, names, find)
+    periods = {
+        name: period
+        for word, period in option_flags.periods(getattr(arguments, "periodic", []))
+        for name in option_flags.picked_names("periodic", [word], names, find)
+    }
+    return {
+        "log_inputs": [name in logged for name in names] if logged else None,
+        "periodic": [periods.get(name, 0.0) for name in names] if periods else None,
+    }
 
 
 def _split(text: str, default_file: str = "") -> tuple[str, str]:

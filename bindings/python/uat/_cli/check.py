@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 import uat
-from uat._cli import columns, messages, table_flags
+from uat._cli import messages, model_table, table_flags
 from uat._cli.domain import Outsiders
 from uat._convert.arrays import Array
-from uat._convert.text import printable
+from uat._convert.text import counted, printable
 from uat._model.report_summary import Field, joined, output_fields, outputs_to_show
 
 USAGE = "MODEL TABLE [--tolerance T] [options]"
@@ -24,17 +24,19 @@ class _Errors:
 
     def __init__(self, outputs: int) -> None:
         self.rows = 0
+        self.counts = np.zeros(outputs, np.int64)  # of the targets that are known
         self._norm, self._absolute, self.largest = np.zeros((3, outputs))
 
-    def add(self, errors: Array) -> None:
-        sizes = np.where(np.isnan(errors), np.inf, abs(errors))
+    def add(self, errors: Array, is_known: Array) -> None:
+        sizes = np.where(is_known, np.where(np.isnan(errors), np.inf, abs(errors)), 0)
         self.rows += len(sizes)
+        self.counts += is_known.sum(axis=0)
         self._norm = np.hypot(self._norm, np.hypot.reduce(sizes))  # squares could overflow
         self._absolute += sizes.sum(axis=0)
         self.largest = np.maximum(self.largest, sizes.max(axis=0))
 
     def fields(self, label: str, names: Sequence[str]) -> list[Field]:
-        rmse, mean = self._norm / self.rows**0.5, self._absolute / self.rows
+        rmse, mean = self._norm / self.counts**0.5, self._absolute / self.counts
         form = "RMSE {:.4g}, mean absolute {:.4g}, largest {:.4g}".format
         whole = form(np.hypot.reduce(rmse) / len(names) ** 0.5, mean.mean(), self.largest.max())
         return output_fields(
@@ -68,23 +70,23 @@ def run(arguments: argparse.Namespace) -> int:
     tolerance = arguments.tolerance
     if tolerance is not None and not tolerance >= 0:
         raise messages.UsageError(f"--tolerance is {tolerance:g}, but must be at least 0")
-    net = uat.load(arguments.model)
-    table = table_flags.open_table(arguments)
-    inputs, targets = columns.match_model(table, net, arguments.inputs, arguments.target)
+    net = uat.load(arguments.model)._by_index()
+    table, inputs, targets, reading = model_table.open_for(net, arguments, has_targets=True)
     errors, outsiders = _Errors(len(targets)), Outsiders(net)
     worst: list[list[_Miss]] = [[] for _ in targets]
-    for piece in table.pieces(inputs + targets):
+    for piece in table.pieces(inputs + targets, reading):
         x, y = np.hsplit(piece.values, [len(inputs)])
         predicted, is_inside = net(x), outsiders.add(x, piece.lines)
         lines = piece.lines
-        if not net._is_plain:
+        if net._has_pieces:
             kept = net.region(x) >= 0
             if not kept.any():
                 continue
             y, predicted, is_inside, lines = y[kept], predicted[kept], is_inside[kept], lines[kept]
-        errors.add(predicted - y)
+        errors.add(predicted - y, ~np.isnan(y))
         for output, sizes in enumerate(np.nan_to_num(abs(predicted - y), nan=np.inf).T):
-            rows = np.argsort(-sizes, kind="stable")[:_WORST_ROWS]
+            rows = np.flatnonzero(~np.isnan(y[:, output]))
+            rows = rows[np.argsort(-sizes[rows], kind="stable")[:_WORST_ROWS]]
             found = (sizes, lines, y[:, output], predicted[:, output], is_inside)
             misses = map(_Miss, *(values[rows].tolist() for values in found))
             worst[output] = heapq.nlargest(
@@ -98,6 +100,11 @@ def run(arguments: argparse.Namespace) -> int:
     if outsiders.without_values:
         counts += f"; the errors leave out {outsiders.without_values:,} with no prediction"
     names = [table.names[column] for column in targets]
+    if not errors.counts.all():
+        name = messages.quoted(names[errors.counts.argmin()])
+        raise messages.DataError(f"{table.name}: the target {name} has no value in any row")
+    if gaps := int((errors.rows - errors.counts).sum()):
+        counts += f"; the errors leave out {counted(gaps, 'missing target')}"
     messages.print_fields(
         [
             ("Inputs", joined([table.names[column] for column in inputs])),

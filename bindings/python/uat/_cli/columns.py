@@ -2,12 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from uat import Network
+from uat._cli import option_flags
 from uat._cli.messages import DataError, UsageError, listed, quoted
 from uat._cli.table import Table, tidy
+from uat._cli.table.maps import DEFAULT_NAMES
 from uat._convert.text import counted
 
 _UNNAMED = re.compile(r"column (\d+)")
@@ -36,37 +38,58 @@ def find_columns(table: Table, words: Sequence[str]) -> list[int]:
     return columns
 
 
+def named_by(table: Table, words: Sequence[str | None]) -> list[int]:
+    """The columns that a flag names, which may also have been given with none."""
+    return find_columns(table, [word for word in words if word is not None])
+
+
+def chosen_by(table: Table, option: str, words: list[str | None], among: list[int]) -> list[int]:
+    """The columns that a flag such as --log-inputs picks. With none given, it picks all."""
+
+    def find(word: str) -> list[str]:
+        return [table.names[column] for column in find_columns(table, [word])]
+
+    picked = option_flags.picked_names(option, words, [table.names[c] for c in among], find)
+    return [column for column in among if table.names[column] in picked]
+
+
 def choose_for_fit(
-    table: Table, inputs: Sequence[str], targets: Sequence[str], ignored: Sequence[str]
+    table: Table,
+    inputs: Sequence[str],
+    targets: Sequence[str],
+    ignored: Sequence[str],
+    *,
+    categories: Collection[int] = (),
+    gaps: Collection[int] = (),
 ) -> tuple[list[int], list[int]]:
     """By default the last column of numbers is the target, and the others are the inputs."""
     x, y, unwanted = (find_columns(table, words) for words in (inputs, targets, ignored))
     free = [column for column in table.columns if column not in x + y + unwanted]
-    reasons = {column: _reason_to_leave_out(table, column) for column in free}
-    for column, reason in reasons.items():
-        if reason and not (x and y):
-            table.say(f"leaving out {quoted(table.names[column])}, which {reason}")
-    free = [column for column in free if not reasons[column]]
+    if not table.is_map:
+        reasons = {c: _reason_to_leave_out(table, c) for c in free if c not in categories}
+        for column, reason in reasons.items():
+            if reason and not (x and y):
+                table.say(f"leaving out {quoted(table.names[column])}, which {reason}")
+        free = [column for column in free if not reasons.get(column)]
     if not y:
-        if x and (not free or free[-1] < max(x)):
-            raise UsageError("the last column is not free to be the target; give --target")
-        free, y = free[:-1], free[-1:]
-        if y and not table.has_any(y[0]):
-            raise DataError(
-                f"{table.name}: the last column, {quoted(table.names[y[0]])}, is empty in its "
-                f"first rows; choose the target from {listed(table.names)} with --target"
-            )
+        numeric = [column for column in free if column not in categories]
+        y = _default_target(
+            table, numeric, [column for column in x if column not in categories], bool(x)
+        )
     if not x:
-        for column in free:
-            if table.has_any(column):
+        for column in (column for column in free if column not in y):
+            if table.has_any(column) or column in gaps:
                 x.append(column)
             else:
-                table.say(f"leaving out {quoted(table.names[column])}, whose first rows are empty")
+                name = quoted(table.names[column])
+                table.say(f"leaving out {name}, whose first rows are empty; --missing would use it")
     if not x:
         raise DataError(
             f"{table.name}: no column of numbers is left for an input; it has "
             f"{listed(table.names)}. If those should be split further, set --delimiter"
         )
+    if not y:
+        raise DataError(f"{table.name}: no column of numbers is left for the target")
     _require_distinct(table, x + y + sorted(set(unwanted)), UsageError)
     return x, y
 
@@ -91,6 +114,30 @@ def output_names(net: Network) -> Sequence[str]:
     return net.output_names or [f"y{index + 1}" if count > 1 else "y" for index in range(count)]
 
 
+def given_names(net: Network) -> list[str]:
+    """The names of a model's inputs, without those that only stand for a place."""
+    return [name for name in net.input_names or () if not _UNNAMED.fullmatch(name)]
+
+
+def _default_target(
+    table: Table, free: list[int], inputs: list[int], has_inputs: bool
+) -> list[int]:
+    # Beside other numbers, a column of true and false is more often a setting than the result.
+    numeric = [column for column in free if not table.holds_truths(column)]
+    if len(numeric) > (not has_inputs) and numeric[-1] != free[-1]:
+        target, last = (quoted(table.names[it[-1]]) for it in (numeric, free))
+        table.say(f"predicting {target}, since {last} holds true and false; --target chooses")
+        free = numeric
+    if has_inputs and (not free or free[-1] < max(inputs, default=0)):
+        raise UsageError("the last column is not free to be the target; give --target")
+    if free and not (table.is_map or table.has_any(free[-1])):
+        raise DataError(
+            f"{table.name}: the last column, {quoted(table.names[free[-1]])}, is empty in its "
+            f"first rows; choose the target from {listed(table.names)} with --target"
+        )
+    return free[-1:]
+
+
 def _match_side(table: Table, side: _Side, model_width: int) -> list[int]:
     """Gives no columns if there are no names to match."""
     flag, words, names, count = side
@@ -99,7 +146,11 @@ def _match_side(table: Table, side: _Side, model_width: int) -> list[int]:
         if len(columns) != count:
             raise UsageError(f"{flag} gives {counted(len(columns), 'column')}, not {count}")
         return columns
-    if names is None:
+    if names is None or (
+        table.is_map
+        and not all(_named(table, name) for name in names)
+        and _has_no_names_to_match(table, side)
+    ):
         return []
     places = [int(match[1]) - 1 for match in map(_UNNAMED.fullmatch, names) if match]
     if len(places) == count:  # the model was fitted without a header
@@ -116,12 +167,25 @@ def _match_side(table: Table, side: _Side, model_width: int) -> list[int]:
     return [found[0] for found in matches]
 
 
+def _has_no_names_to_match(table: Table, side: _Side) -> bool:
+    """A map never names its values, and its corner may not name its sides."""
+    names = set(side.names or ())
+    is_unnamed = any(it <= set(DEFAULT_NAMES) for it in (names, set(table.names)))
+    return side.flag == "--target" or is_unnamed
+
+
 def _match_by_order(table: Table, net: Network, sides: list[_Side], found: list[list[int]]) -> None:
     """Fills the empty lists of `found`, taking the inputs to come before the targets."""
     taken = [column for columns in found for column in columns]
-    free = [c for c in table.columns if c not in taken and not _reason_to_leave_out(table, c)]
-    unused_targets = net.output_count if len(sides) == 1 else 0
-    if len(taken) + len(free) - sum(side.size for side in sides) not in (0, unused_targets):
+    rest = [column for column in table.columns if column not in taken]
+    numeric = [column for column in rest if not _reason_to_leave_out(table, column)]
+    readings = [[column for column in numeric if not table.holds_truths(column)], numeric]
+    if net.categories:
+        readings.insert(0, [c for c in rest if c in numeric or table.holds_text(c)])
+    needed = sum(side.size for side in sides) - len(taken)
+    counts = needed, needed + (net.output_count if len(sides) == 1 else 0)
+    free = next((columns for columns in readings if len(columns) in counts), numeric)
+    if len(free) not in counts:
         raise DataError(
             f"{table.name} has {counted(len(taken) + len(free), 'column')} of numbers, and the "
             f"model has {counted(net.input_count, 'input')} and "
@@ -163,7 +227,7 @@ def _not_found(table: Table, names: list[str]) -> str:
 
 def _reason_to_leave_out(table: Table, column: int) -> str | None:
     if table.holds_text(column):
-        return "holds no numbers"
+        return "holds no numbers; --categories would use it as labels"
     cells = table.sample(column)
     is_unnamed_first = (
         table.has_header and column == table.columns[0] and not table.headings[column]

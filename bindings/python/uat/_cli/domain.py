@@ -21,7 +21,7 @@ class Outsiders:
         if not self.count and not is_inside.all():
             self._first_line = lines[is_inside.argmin()]
         self.count += len(x) - int(is_inside.sum())
-        if not self._net._is_plain:
+        if self._net._has_pieces:
             self.without_values += int((self._net.region(x[~is_inside]) < 0).sum())
         self._rows += len(x)
         return is_inside

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 import uat
-from uat._cli import columns, messages, option_flags, saving, table_flags
-from uat._cli.messages import DataError, UsageError, quoted
-from uat._cli.table import Piece, Table
-from uat._convert.arrays import Array
+from uat._cli import fit_data, messages, option_flags, saving, table_flags
+from uat._cli.messages import DataError, UsageError
+from uat._convert.text import counted
 from uat._model.report_summary import joined
 
 USAGE = "TABLE [--target COLUMN]... [--inputs COLUMN]... -o MODEL [options]"
@@ -30,6 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--ignore", "a column to leave out"),
     ):
         parser.add_argument(name, action="append", default=[], metavar="COLUMN", help=text)
+    parser.add_argument(
+        "--categories",
+        action="append",
+        default=[],
+        nargs="?",
+        metavar="COLUMN",
+        help="an input that holds labels, as text or numbers; with none given, each column of text",
+    )
     table_flags.add_table_flags(parser)
     option_flags.add_option_flags(parser, "fit")
 
@@ -42,24 +49,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("say where to save the model, as in -o model.safetensors")
     options = option_flags.chosen_options(arguments, "fit")
     table = table_flags.open_table(arguments)
-    inputs, targets = columns.choose_for_fit(
-        table, arguments.inputs, arguments.target, arguments.ignore
-    )
-    input_names, output_names = ([table.names[c] for c in side] for side in (inputs, targets))
-    for option, names in (("log_inputs", input_names), ("log_outputs", output_names)):
-        options[option] = option_flags.column_switches(
-            option,
-            getattr(arguments, option),
-            names,
-            lambda word: [table.names[c] for c in columns.find_columns(table, [word])],
-        )
-    data = table.read(inputs + targets)
-    _check_signs(table, data, input_names, output_names, options)
-    x, y = np.hsplit(data.values, [len(inputs)])
+    data = fit_data.read(table, arguments)
+    input_names, output_names = list(data.x), list(data.y)
 
     is_interrupted = False
     try:
-        net = _fit(x, y, options)
+        net = _fit(data, options)
     except KeyboardInterrupt as interrupt:
         if best := getattr(interrupt, "network", None):
             best.input_names, best.output_names = input_names, output_names
@@ -71,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     if path is not None:
         net.save(path)
     messages.print_fields([("Inputs", joined(input_names)), ("Target", joined(output_names))])
+    messages.print_fields(_encoding_fields(data, net))
     print(net.report, flush=True)
     if is_interrupted:
         saved = f"; the model is saved in {path}" if path else ""
@@ -79,33 +75,26 @@ def run(arguments: argparse.Namespace) -> int:
     if path is not None:
         command = shlex.join(["uat", "plot", path, arguments.table, "-o", "fit.png"])
         command = f"{command} {table_flags.repeated_flags(arguments)}".strip()
+        if arguments.missing or arguments.missing_targets:
+            command += " --missing"
         messages.print_fields([("Saved", path), ("Try next", command)])
     return messages.SUCCESS
 
 
-def _fit(x: Array, y: Array, options: dict[str, Any]) -> uat.Network:
+def _fit(data: fit_data.FitData, options: dict[str, Any]) -> uat.Network:
+    x: Any = data.x
+    y: Any = data.y
     try:
-        return uat.fit(x, y, **options)
+        return uat.fit(x, y, **options, **data.options)
     except ValueError as error:
         # The numbers have been checked, so with no options it is their amount or their size.
-        is_default = all(value is None for value in options.values())
+        is_default = not (options or data.options.keys() & {"log_inputs", "log_outputs"})
         raise (DataError if is_default else UsageError)(messages.explained(error)) from None
 
 
-def _check_signs(
-    table: Table, data: Piece, inputs: list[str], targets: list[str], options: dict[str, Any]
-) -> None:
-    """The library would refuse these values too, but cannot name their lines."""
-    is_logged = options["log_inputs"] or [False] * len(inputs)
-    is_logged = is_logged + (options["log_outputs"] or [False] * len(targets))
-    for column, name in enumerate(inputs + targets):
-        values = data.values[:, column]
-        if is_logged[column]:
-            rows, fault = np.flatnonzero(values <= 0), "has no logarithm"
-        elif name in targets and options.get("loss") == "poisson":
-            rows, fault = np.flatnonzero(values < 0), "is not a count"
-        else:
-            continue
-        if rows.size:
-            where = f"line {data.lines[rows[0]]}, column {quoted(name)}"
-            raise DataError(f"{table.name}: {where}: {values[rows[0]]:g} {fault}")
+def _encoding_fields(data: fit_data.FitData, net: uat.Network) -> list[tuple[str, str]]:
+    periods = [f"{name} (period {period:g})" for name, period in net.periodic.items()]
+    labels = [f"{name} ({counted(len(it), 'label')})" for name, it in net.categories.items()]
+    gaps = [*map(str, net.missing), *(name for name, y in data.y.items() if np.isnan(y).any())]
+    fields = ("Categories", labels), ("Gaps in", gaps), ("Periodic", periods)
+    return [(label, joined(names)) for label, names in fields if names]

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from typing import Any
 
 import uat
@@ -28,12 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         return messages.SUCCESS
 
     names = net.input_names or [f"x{index + 1}" for index in range(net.input_count)]
-    inputs = [
-        f"{name}, from {lower:.6g} to {upper:.6g}{', logarithmic' * bool(is_logged)}"
-        for name, lower, upper, is_logged in zip(
-            names, *net.domain, net._logarithmic_inputs, strict=True
-        )
-    ]
+    inputs = [f"{name}, {values}" for name, values in zip(names, _input_values(net), strict=True)]
     outputs = [
         f"{name}{', logarithmic' * bool(is_logged)}"
         for name, is_logged in zip(columns.output_names(net), net.output_scaling[2], strict=True)
@@ -49,6 +45,18 @@ def run(arguments: argparse.Namespace) -> int:
         messages.print_fields(("" if index else label, line) for index, line in enumerate(lines))
     print(report)
     return messages.SUCCESS
+
+
+def _input_values(net: uat.Network) -> Iterator[str]:
+    encoding = net._encoding
+    ranges = zip(*net.domain, net._logarithmic_inputs, strict=True)
+    for position, (lower, upper, is_logged) in enumerate(ranges):
+        text = f"from {lower:.6g} to {upper:.6g}{', logarithmic' * bool(is_logged)}"
+        if labels := encoding.index_of.get(position):
+            text = f"one of {counted(len(labels), 'label')}: {messages.listed(labels)}"
+        if period := encoding.periods.get(position):
+            text += f", with period {period:.6g}"
+        yield text + ", may be missing" * (position in encoding.missing)
 
 
 def _structure(model: dict[str, Any]) -> dict[str, list[str]]:

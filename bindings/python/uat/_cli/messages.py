@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from uat._convert.text import printable
 
@@ -10,6 +10,7 @@ SUCCESS, MISSED, BAD_USAGE, BAD_DATA, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 130
 
 _LONGEST_LIST = 20
 _LONGEST_TEXT = 100
+_LINES_SHOWN = 5
 
 
 class UsageError(Exception):
@@ -50,6 +51,11 @@ def listed(texts: Iterable[str]) -> str:
     items = [quoted(text) for text in texts]
     more = len(items) - _LONGEST_LIST
     return ", ".join(items[:_LONGEST_LIST]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def listed_lines(lines: Sequence[int]) -> str:
+    more = f" and {len(lines) - _LINES_SHOWN:,} more" if len(lines) > _LINES_SHOWN else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_LINES_SHOWN]))}{more}"
 
 
 def print_fields(fields: Iterable[tuple[str, str]]) -> None:

@@ -1,14 +1,22 @@
 """A flag for each of the library's options, made from its own table."""
 
 import argparse
-from collections.abc import Callable, Sequence
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from uat._binding.options import as_options, option_table
 from uat._cli.messages import UsageError, explained, flag, listed, quoted
 
 # These take columns, where the library takes a flag for each column.
-_BY_COLUMN = ("log_inputs", "log_outputs")
+_BY_COLUMN = {
+    "log_inputs": "these, or all if none is given",
+    "log_outputs": "these, or all if none is given",
+    "missing": "these, or with none given, all that have gaps. It takes targets too",
+    "missing_targets": "of these, or of all if none is given",
+}
+_PERIODS = re.compile(r"(.+?)=([^=,]+)(?:,|$)")
 
 
 def add_option_flags(parser: argparse.ArgumentParser, call: str) -> None:
@@ -17,8 +25,11 @@ def add_option_flags(parser: argparse.ArgumentParser, call: str) -> None:
         text, default = entry["description"], entry["default"]
         settings: dict[str, Any]
         if name in _BY_COLUMN:
-            text = text.partition(": one flag")[0] + ": these, or all if none is given."
-            settings = {"action": "append", "nargs": "?", "metavar": "COLUMN"}
+            text = f"{text.partition(': one flag')[0]}: {_BY_COLUMN[name]}."
+            settings = {"action": "append", "default": [], "nargs": "?", "metavar": "COLUMN"}
+        elif name == "periodic":
+            text = "The period of inputs that repeat, such as heading=360 or phase=2pi."
+            settings = {"action": "append", "default": [], "metavar": "COLUMN=PERIOD"}
         elif entry["type"] == "flag":
             text += "" if default is None else f" It is {'on' if default else 'off'} by default."
             settings = {"action": argparse.BooleanOptionalAction}
@@ -33,7 +44,8 @@ def add_option_flags(parser: argparse.ArgumentParser, call: str) -> None:
 
 def chosen_options(arguments: argparse.Namespace, call: str) -> dict[str, Any]:
     """The options that were given, checked before any long work, without those of columns."""
-    given = {name: getattr(arguments, name) for name in _entries(call) if name not in _BY_COLUMN}
+    names = (name for name in _entries(call) if name not in (*_BY_COLUMN, "periodic"))
+    given = {name: getattr(arguments, name) for name in names}
     try:
         as_options(given)
     except (ValueError, OverflowError) as error:
@@ -41,19 +53,33 @@ def chosen_options(arguments: argparse.Namespace, call: str) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def column_switches(
-    option: str,
-    words: list[str | None] | None,
-    names: Sequence[str],
-    find: Callable[[str], list[str]],
-) -> list[bool] | None:
+def picked_names(
+    option: str, words: list[str | None], names: Sequence[str], find: Callable[[str], list[str]]
+) -> list[str]:
     """Which of `names` a flag such as --log-inputs picks. `find` turns a word into names."""
-    if words is None:
-        return None
     picked = [name for word in words for name in (names if word is None else find(word))]
     if strangers := [name for name in picked if name not in names]:
         raise UsageError(f"{flag(option)} has {quoted(strangers[0])}, not one of {listed(names)}")
-    return [name in picked for name in names]
+    return picked
+
+
+def periods(words: list[str]) -> Iterator[tuple[str, float]]:
+    """Each COLUMN=PERIOD of --periodic. Commas may part several."""
+    for word in words:
+        if not word or _PERIODS.sub("", word):
+            raise UsageError(
+                f"--periodic has {quoted(word)}, but needs COLUMN=PERIOD, as in heading=360"
+            )
+        for column, text in _PERIODS.findall(word):
+            try:
+                period = math.tau if text.strip() == "2pi" else float(text)
+            except ValueError:
+                period = math.nan
+            if not 0 < period < math.inf:
+                raise UsageError(
+                    f"--periodic has the period {quoted(text)}, but needs a positive number"
+                )
+            yield column.strip(), period
 
 
 def _entries(call: str) -> dict[str, dict[str, Any]]:

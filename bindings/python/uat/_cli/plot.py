@@ -1,13 +1,12 @@
 """Draw a model, with its errors on a table if one is given."""
 
 import argparse
-import io
 from pathlib import Path
 
 import numpy as np
 
 import uat
-from uat._cli import columns, messages, saving, table_flags
+from uat._cli import messages, model_table, saving, table_flags
 from uat._optional import require
 
 USAGE = "MODEL [TABLE] -o PNG [options]"
@@ -28,15 +27,14 @@ def run(arguments: argparse.Namespace) -> int:
     if (kind := path.suffix.lower()[1:]) not in _FORMATS:
         raise messages.UsageError(f"{path} must end in .png, .svg or .pdf")
     saving.check_destination(arguments.output, arguments.model, arguments.table)
-    net = uat.load(arguments.model)
+    net = uat.load(arguments.model)._by_index()
     x = y = None
     if arguments.table is not None:
-        table = table_flags.open_table(arguments)
-        inputs, targets = columns.match_model(table, net, arguments.inputs, arguments.target)
-        x, y = np.hsplit(table.read(inputs + targets).values, [len(inputs)])
+        table, inputs, targets, reading = model_table.open_for(net, arguments, has_targets=True)
+        x, y = np.hsplit(table.read(inputs + targets, reading).values, [len(inputs)])
     require("matplotlib", "plot").use("agg")  # no window is wanted
-    picture = io.BytesIO()  # so that a failure leaves an earlier picture as it was
-    uat.plot.overview(net, x, y).savefig(picture, format=kind)
-    path.write_bytes(picture.getvalue())
+    figure = uat.plot.overview(net, x, y)
+    with saving.replacing(arguments.output) as file:
+        figure.savefig(file, format=kind)
     messages.print_fields([("Saved", arguments.output)])
     return messages.SUCCESS

@@ -1,8 +1,12 @@
 """Where a result goes: checked before the work, and written so that nothing is lost."""
 
+import contextlib
 import os
+import secrets
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from uat import Network
 from uat._cli.messages import INTERRUPTED, UsageError, say
@@ -14,7 +18,8 @@ def check_destination(path: str, *sources: str | None) -> None:
         raise UsageError(f"cannot write {path}: it is a folder")
     if not folder.is_dir():
         raise UsageError(f"cannot write {path}: there is no folder {folder}")
-    if not os.access(folder, os.W_OK):
+    is_device = os.path.exists(path) and not os.path.isfile(path)
+    if not (is_device or os.access(folder, os.W_OK)):
         raise UsageError(f"cannot write {path}: no permission to write in {folder}")
     for source in filter(None, sources):
         if os.path.exists(path) and os.path.exists(source) and os.path.samefile(path, source):
@@ -27,6 +32,27 @@ def check_model_destination(path: str, source: str) -> None:
         raise UsageError(
             f"a model is a .safetensors file, not {suffix}; `uat convert` makes others"
         )
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only when it is whole."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device has nothing to lose
+        with open(path, "wb") as stream:
+            yield stream
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".uat-{secrets.token_hex(8)}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def save_unfinished(net: Network, path: str) -> str:

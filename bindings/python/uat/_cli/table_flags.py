@@ -4,9 +4,9 @@ import argparse
 import dataclasses
 import io
 import shlex
+from collections.abc import Sequence
 
-from uat._cli.table import Table
-from uat._cli.table.rows import Format
+from uat._cli.table import Format, Table
 
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 
@@ -23,8 +23,9 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     add("--decimal", type=_decimal, metavar="MARK", help="the decimal mark: . or ,")
     add("--encoding", type=_encoding, metavar="NAME", help="such as utf-16 or cp1252, if not UTF-8")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook, if not the first")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, if not the first visible")
     add("--drop-incomplete", action="store_true", help="skip and count rows that lack a number")
+    add("--map", action="store_true", help="read a two-way map as (row, column) -> value")
 
 
 def add_column_flags(parser: argparse.ArgumentParser, *, targets: bool) -> None:
@@ -37,10 +38,19 @@ def add_column_flags(parser: argparse.ArgumentParser, *, targets: bool) -> None:
             metavar="COLUMN",
             help=f"the columns for the model's {role}, in order, if they have other names",
         )
+    if targets:
+        parser.add_argument(
+            "--missing",
+            action="append",
+            default=[],
+            nargs="?",
+            metavar="COLUMN",
+            help="a target whose gaps are left out; with none given, every target",
+        )
 
 
-def open_table(arguments: argparse.Namespace) -> Table:
-    return Table(arguments.table, _format(arguments))
+def open_table(arguments: argparse.Namespace, expected_names: Sequence[str] | None = None) -> Table:
+    return Table(arguments.table, _format(arguments), expected_names)
 
 
 def repeated_flags(arguments: argparse.Namespace) -> str:

@@ -3,14 +3,16 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from uat._cli.messages import DataError, quoted
-from uat._cli.table.numbers import is_missing, is_number, is_word, rough_values
-from uat._cli.table.rows import COMMENT, Row, open_brackets, split_outside_brackets
+from uat._cli.table.blocks import Row
+from uat._cli.table.cells import is_missing, is_number, is_word, known_fault, rough_values
+from uat._cli.table.rows import COMMENT
+from uat._cli.table.splitting import open_brackets, split_outside_brackets
 from uat._convert.text import counted
 
 _MOST_HEADER_ROWS = 4  # data loggers write a source, names, units and a kind of average
@@ -41,7 +43,7 @@ class Shape(NamedTuple):
 
     def is_data(self, cells: list[str]) -> bool:
         return (
-            len(cells) > max(self.numeric)
+            len(cells) > max(self.numeric, default=0)
             and not any(map(is_number, cells[self.length :]))
             and bool(self.numbers(cells))
             and not any(map(is_word, self.in_numeric(cells)))
@@ -53,7 +55,7 @@ class Shape(NamedTuple):
             is_units = _unit_share(cells) >= 1 and any(re.search("[a-zA-Z]", c) for c in cells)
             return is_units and set(numbers) == {"1"}
         is_blank = all(map(is_missing, self.in_numeric(cells)))
-        return not is_blank or len(cells) <= min(self.numeric)
+        return not is_blank or len(cells) <= min(self.numeric, default=0)
 
     def in_numeric(self, cells: list[str]) -> list[str]:
         return [cell for column, cell in enumerate(cells) if column in self.numeric]
@@ -101,6 +103,20 @@ def find_layout(
     return Layout(shape, head[0].line, _commented_names(head, rows[0], shape, delimiter))
 
 
+def layout_without_numbers(rows: list[Row], header: bool | None, names: Sequence[str]) -> Layout:
+    """For rows of labels and gaps. The header is the row with these names, or else the first."""
+    wanted = {name.casefold() for name in names}
+    top = next((row for row in rows if wanted <= set(map(str.casefold, row.cells))), rows[0])
+    shape = Shape(len(top.cells), frozenset(), len(top.cells))
+    if header or (header is None and names):
+        return Layout(shape, top.line + 1, top)
+    return Layout(shape, rows[0].line)
+
+
+def is_unit(text: str) -> bool:
+    return bool(_UNITS.fullmatch(text.strip()))
+
+
 def require_a_column_for_each_name(header: Row, rows: list[Row]) -> None:
     """Rows may leave out their last cells, but if all do, the names may be split wrongly."""
     names, cells = _filled(header.cells), max((len(row.cells) for row in rows), default=0)
@@ -130,6 +146,9 @@ def _filled(cells: Iterable[object]) -> int:
 def _find_shape(rows: list[Row]) -> Shape:
     data = [row.cells for row in rows if any(map(is_number, row.cells))]
     if not data:
+        for row in rows:
+            if fault := next(filter(None, map(known_fault, row.cells)), None):
+                raise DataError(f"found no rows of numbers; in a cell on line {row.line}, {fault}")
         example = f"; line {rows[-1].line} reads {_shown(rows[-1])}" if rows else ""
         advice = ". If that is data, check --delimiter; if they start lower down, use --skip"
         raise DataError(f"found no rows of numbers{example}{advice * (len(rows) > 1)}")
@@ -179,7 +198,7 @@ def _as_names(row: Row, shape: Shape, delimiter: str | None) -> Row | None:
         readings.append(["", *row.cells])  # R gives its column of row names no heading
     if delimiter == " ":
         text = row.text.strip()
-        readings += [re.split(r"\s{2,}|\t", text), _NAME_AND_UNIT.findall(text)]
+        readings += [re.split(r"\s{2,}|\t", text), _NAME_AND_UNIT.findall(text), _over_rules(row)]
     elif delimiter:
         unsplit = split_outside_brackets(row.text, delimiter)
         if shape.filled <= len(unsplit) < len(row.cells):
@@ -192,6 +211,16 @@ def _as_names(row: Row, shape: Shape, delimiter: str | None) -> Row | None:
             if all(named) or 2 * sum(map(bool, cells)) > len(shape.numeric) > 2:
                 return row._replace(cells=cells)
     return None
+
+
+def _over_rules(row: Row) -> list[str]:
+    """Gives each word to the nearest of the dashes ruled under the row, as in an XFOIL polar."""
+    rules = [rule.span() for rule in re.finditer(r"\S+", row.rule.expandtabs())]
+    names = [list[str]() for _ in rules]
+    for word in re.finditer(r"\S+", row.text.expandtabs()) if rules else ():
+        overlaps = [min(end, word.end()) - max(start, word.start()) for start, end in rules]
+        names[overlaps.index(max(overlaps))].append(word[0])
+    return list(map(" ".join, names))
 
 
 def _merit(row: Row, shape: Shape) -> float:
@@ -215,7 +244,7 @@ def _commented_names(
 ) -> Row | None:
     """Names in a comment just above the data, as NumPy and many simulators write them."""
     comments = []
-    for line, cells, text in head[: head.index(first)][-2:]:
+    for line, cells, text, _ in head[: head.index(first)][-2:]:
         if not COMMENT.match(cells[0]):
             continue
         if delimiter == " " or not re.match(r"[%@]\w", cells[0]):  # %RH is a name as it stands
@@ -262,7 +291,7 @@ def _unexplained(row: Row, shape: Shape, is_top: bool) -> DataError:
     if len(row.cells) != shape.length:
         return DataError(
             f"{start}: {counted(len(row.cells), 'cell')}, where the rows below have "
-            f"{shape.length}. To start below it, add --skip {row.line} "
+            f"{shape.length}. To start below it, with no names, add --skip {row.line} "
             "(or, if the cells are split wrongly, set --delimiter or --decimal)"
         )
     if not shape.numbers(row.cells):

@@ -1,0 +1,293 @@
+"""Turns blocks of cells into numbers. A row that cannot be used is named, or counted."""
+
+import array
+import itertools
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from uat._cli.messages import DataError, listed_lines, quoted
+from uat._cli.table.blocks import Block, Column, Indices, ListColumn, Row, column_of
+from uat._cli.table.cells import TRUTHS, UNSAVED_FORMULA, is_gap, is_number, is_percentage, is_quantity, is_word
+from uat._cli.table.labels import NO_LABEL, KnownLabels, Labels
+from uat._cli.table.layout import Shape
+from uat._cli.table.numbers import Numbers
+from uat._cli.table.rows import COMMENT, is_decoration
+from uat._convert.arrays import Array
+from uat._convert.text import counted
+
+_SUMMARY = r"(?i:(?:grand |sub)?totals?|sum|mean|median|average|avg|st(?:d|andard)?\W*dev\w*)[.:]?"
+_MAP_VALUE = 2  # the column of a map that has its cells
+_DROP = "--drop-incomplete skips such rows"
+
+_Mask = NDArray[np.bool_]
+
+
+class Piece(NamedTuple):
+    lines: Indices
+    values: Array  # (rows, the columns asked for), with indices for labels and NaN for gaps
+    cells: Sequence[Column]  # of all the table's columns
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The columns that hold more than numbers."""
+
+    gaps: Collection[int] = ()
+    labels: Mapping[int, Labels] = field(default_factory=dict)
+    model_inputs: Collection[int] = ()  # which a model says how to read, so that no flag can
+
+
+@dataclass(frozen=True)
+class Structure:
+    """What the first rows showed."""
+
+    shape: Shape
+    headings: list[str]
+    columns: list[int]  # all but the empty margins
+    head: list[Row]
+    is_spaced: bool  # so that an empty cell moves those after it
+    has_comments: bool
+    map_line: int | None  # the line of the top, if this is an unfolded map
+
+
+class Converter:
+    def __init__(
+        self,
+        table: Structure,
+        numbers: Numbers,
+        used: Sequence[int],
+        reading: Reading,
+        *,
+        truths: Collection[int],
+        drops: bool,
+    ) -> None:
+        self._table, self._numbers, self._used, self._reading = table, numbers, used, reading
+        self._truths, self._drops = truths, drops
+        self._width, self._is_map = len(table.headings), table.map_line is not None
+        self._margins = sorted(set(range(self._width)) - set(table.columns))
+        labels = Counter(column_of(table.head, table.columns[0]))
+        self._repeated_labels = {label for label, count in labels.items() if count > 1}
+        self._dropped, self._comments = array.array("q"), array.array("q")  # their lines
+        self._holes, self._has_dropped_gaps = 0, False
+
+    def convert(self, block: Block | list[Row]) -> Piece | None:
+        """Gives the rows that can be used, if there are any."""
+        if isinstance(block, list):
+            rows = [row for row in block if not (is_decoration(row) or self._is_comment(row))]
+            block = Block.from_rows(rows, self._width)
+        if not (count := len(block.lines)):
+            return None
+        padding = [ListColumn([""] * count) for _ in range(len(block.columns), self._width)]
+        columns = [*block.columns, *padding][: self._width]
+        self._settle_the_mark(block.lines, columns)
+        values = np.empty((count, len(self._used)))
+        is_bad = np.empty(values.shape, bool, order="F")
+        for at, column in enumerate(self._used):
+            values[:, at], is_bad[:, at] = self._values(column, columns[column])
+        faults: dict[int, str] = {}
+        for column in self._table.columns[: 1 + self._is_map]:
+            faults |= self._summaries(column, columns[column])
+        faults |= self._misshapen_rows(block)
+        is_kept = np.asarray(~is_bad.any(axis=1))
+        is_kept[list(faults)] = False
+        if not is_kept.all():
+            self._refuse_or_drop(block, columns, np.flatnonzero(~is_kept), is_bad, faults)
+        if self._is_map and _MAP_VALUE in self._used:
+            is_hole = is_kept & np.isnan(values[:, self._used.index(_MAP_VALUE)])
+            self._holes += int(is_hole.sum())
+            is_kept &= ~is_hole
+        if is_kept.all():
+            return Piece(block.lines, values, columns)
+        kept = np.flatnonzero(is_kept)
+        cells = [column.take(kept) for column in columns]
+        return Piece(block.lines[kept], values[kept], cells) if kept.size else None
+
+    def what_was_left_out(self) -> Iterator[str]:
+        if self._comments:
+            yield f"passed over comments among the rows, on {listed_lines(self._comments)}"
+        if self._holes:
+            yield f"passed over {counted(self._holes, 'cell')} of the map with no value"
+        if self._dropped:
+            dropped = counted(len(self._dropped), "incomplete row")
+            advice = "; --missing keeps rows with gaps" * self._has_dropped_gaps
+            yield f"dropped {dropped}, on {listed_lines(self._dropped)}{advice}"
+
+    def _is_comment(self, row: Row) -> bool:
+        """A label such as #12 may begin a row, if the first column is one of labels."""
+        shape = self._table.shape
+        if not (self._table.has_comments and (mark := COMMENT.match(row.cells[0]))):
+            return False
+        is_label = 0 not in shape.numeric and row.cells[0][mark.end() :][:1].strip()
+        if 0 in self._reading.labels and len(row.cells) == self._width:
+            is_data = not any(map(is_word, shape.in_numeric(row.cells)))  # it may have only gaps
+        else:
+            is_data = shape.is_data(row.cells)
+        if is_label and is_data:
+            return False
+        if shape.numbers(row.cells):  # perhaps a row after all
+            self._comments.append(row.line)
+        return True
+
+    def _settle_the_mark(self, lines: Indices, columns: list[Column]) -> None:
+        numeric = self._table.shape.numeric
+        used = [c for c in self._used if c in numeric or c not in self._reading.labels]
+        others = sorted(c for c in numeric - set(used) if c < self._width)
+        self._numbers.settle(lines, [columns[c] for c in used], [columns[c] for c in others])
+
+    def _values(self, column: int, cells: Column) -> tuple[Array, _Mask]:
+        """The values, and which of them cannot be used."""
+        has_gaps = column in self._reading.gaps
+        if labels := self._reading.labels.get(column):
+            indices, distinct = cells.distinct()
+            values = np.array(list(map(labels.index, distinct)), np.float64)[indices]
+            return values, (values == NO_LABEL) | (np.isnan(values) & (not has_gaps))
+        has_gaps |= self._is_map and column == _MAP_VALUE
+        values = self._numbers.values(cells)
+        is_bad = np.isnan(values)
+        if (has_gaps or column in self._truths) and (rest := np.flatnonzero(is_bad)).size:
+            indices, distinct = cells.take(rest).distinct()
+            if column in self._truths:
+                values[rest] = np.array([TRUTHS.get(it.lower(), math.nan) for it in distinct])[
+                    indices
+                ]
+            is_allowed = np.array([has_gaps and is_gap(cell) for cell in distinct])[indices]
+            is_bad[rest] = np.isnan(values[rest]) & ~is_allowed
+        return values, is_bad
+
+    def _summaries(self, column: int, cells: Column) -> dict[int, str]:
+        """The rows whose label says that they sum up the others. A repeated label does not."""
+        labels = self._reading.labels.get(column)
+        if column in self._table.shape.numeric and not labels:
+            return {}
+        rows, faults = cells.matching(_SUMMARY), dict[int, str]()
+        indices, distinct = cells.take(rows).distinct()
+        for at, cell in enumerate(distinct):
+            these = rows[indices == at].tolist()
+            if labels and len(these) > 1:
+                self._repeated_labels.add(cell)
+            is_known = isinstance(labels, KnownLabels) and labels.index(cell) >= 0
+            # Unfolding a map repeats every label.
+            if not (is_known or (cell in self._repeated_labels and not self._is_map)):
+                faults |= dict.fromkeys(these, f"{quoted(cell)} marks a summary of other rows")
+        return faults
+
+    def _misshapen_rows(self, block: Block) -> dict[int, str]:
+        suspects: Collection[int] = range(len(block.lines))
+        is_even = block.rows is None and len(block.columns) == self._table.shape.length
+        if is_even and not self._misshapen(block.row(0)):
+            beyond = [
+                c for c in range(len(block.columns)) if c >= self._width or c in self._margins
+            ]
+            filled = (block.columns[column].matching("(?s:.+)").tolist() for column in beyond)
+            suspects = set(itertools.chain.from_iterable(filled))
+        rows = block.all_rows() if suspects else []
+        return {index: fault for index in suspects if (fault := self._misshapen(rows[index]))}
+
+    def _misshapen(self, row: Row) -> str | None:
+        """Why the row's cells may lie in the wrong columns."""
+        cells, width, (usual, numeric, _) = row.cells, self._width, self._table.shape
+        if not len(cells) == width == usual:
+            is_short = len(cells) < (
+                width if self._table.is_spaced else max(numeric, default=0) + 1
+            )
+            # One delimiter too many pushes a number into a last column that should have none.
+            is_long = len(cells) > max(width, usual) and width - 1 not in numeric
+            # A lost cell must not pass for a gap.
+            is_short |= len(cells) < usual and any(c >= len(cells) for c in self._reading.gaps)
+            if is_short or any(cells[width:]) or (is_long and is_number(cells[width - 1])):
+                return f"it has {counted(len(cells), 'cell')}, but the table has {width}"
+        for column in self._margins:
+            if column < len(cells) and is_number(cells[column]):
+                return f"it has a number in column {column + 1}, which was empty"
+        return None
+
+    def _refuse_or_drop(
+        self,
+        block: Block,
+        columns: list[Column],
+        rows: Indices,
+        is_bad: _Mask,
+        faults: dict[int, str],
+    ) -> None:
+        """Even with --drop-incomplete, it refuses a cell that was surely meant as a number."""
+        refused = [] if self._drops else [int(rows[0])]
+        blamed = np.where(np.isin(rows, list(faults)), -1, is_bad[rows].argmax(axis=1))
+        for at in np.unique(blamed[blamed >= 0]).tolist() if self._drops else ():
+            column, these = self._used[at], rows[blamed == at]
+            indices, cells = columns[column].take(these).distinct()
+            is_refused = np.array([bool(self._cell_fault(column, cell)[1]) for cell in cells])
+            refused += these[is_refused[indices]][:1].tolist()
+            self._has_dropped_gaps |= column not in self._reading.model_inputs and any(
+                map(is_gap, cells)
+            )
+        if refused:
+            index = min(refused)
+            column = self._used[is_bad[index].argmax()]
+            raise DataError(self._message(block.row(index), faults.get(index), column))
+        self._dropped.extend(block.lines[rows].tolist())
+
+    def _message(self, row: Row, fault: str | None, column: int) -> str:
+        if fault:
+            return f"line {row.line}: {fault}; {self._row_advice(row)}"
+        cell = column_of([row], column)[0]
+        fault, advice = self._cell_fault(column, cell)
+        return f"{self._place(row, column)}: {fault}; {advice or self._cell_advice(row, column, cell)}"
+
+    def _place(self, row: Row, column: int) -> str:
+        if self._is_map:
+            under = f"line {row.line}, under {quoted(row.text)}"
+            return (f"line {row.line}", f"line {self._table.map_line}", under)[column]
+        heading = self._table.headings[column]
+        return f"line {row.line}, column {column + 1}" + (
+            f" ({quoted(heading)})" if heading else ""
+        )
+
+    def _cell_fault(self, column: int, cell: str) -> tuple[str, str | None]:
+        """Why the cell cannot be used, and what to do if dropping its row would be wrong."""
+        if labels := self._reading.labels.get(column):
+            if labels.index(cell) == NO_LABEL:
+                return labels.fault(cell), None
+            return f"{quoted(cell)} is a gap" if cell else "the cell is empty", None
+        fault, advice = self._numbers.fault(cell)
+        if is_percentage(cell) and (
+            column not in self._table.shape.numeric or self._is_map
+        ):
+            advice = "save the percentages as plain numbers"
+            if not self._is_map and column not in self._reading.model_inputs:
+                advice += f", or leave them out of a fit with --ignore {column + 1}"
+        return fault, advice
+
+    def _cell_advice(self, row: Row, column: int, cell: str) -> str:
+        table, is_fixed = self._table, column in self._reading.model_inputs
+        if is_gap(cell) and column not in self._reading.gaps:
+            if is_fixed:
+                return f"the model takes no gaps here, as one fitted with --missing would; {_DROP}"
+            return f"--missing takes a gap as a value that is not known, and {_DROP}"
+        if is_fixed or column in self._reading.labels:
+            return self._row_advice(row)
+        as_labels = f"--categories {column + 1}"
+        if column in table.shape.numeric:
+            advice = self._row_advice(row)
+            may_be_label = is_word(cell) and not (is_quantity(cell) or self._is_map)
+            if may_be_label and not table.shape.is_heading(row.cells):
+                advice += f", and a fit reads an input as labels with {as_labels}"
+            return advice
+        advice = f"a fit can leave the column out with --ignore {column + 1}"
+        if is_word(cell) and cell != UNSAVED_FORMULA:
+            advice += f", or read it as labels with {as_labels}"
+        # Dropping rows is no help where every row would go.
+        has_numbers = any(map(is_number, column_of(table.head, column)))
+        return advice + f", or {_DROP}" * has_numbers
+
+    def _row_advice(self, row: Row) -> str:
+        head = self._table.head
+        is_near_the_top = any(row.line == it.line for it in head[1 : len(head) // 2])
+        if is_near_the_top and self._table.shape.is_heading(row.cells):
+            return f"if the table starts here, add --skip {row.line - 1}; otherwise {_DROP}"
+        return _DROP
