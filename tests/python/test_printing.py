@@ -158,3 +158,32 @@ def test_the_command_names_the_damaged_file(run, nets, words, changes):
 
 def test_a_worst_point_that_a_narrower_domain_leaves_out(nets):
     assert "outside the domain" in str(with_report(nets["approximate"], worst_point=[]).report)
+
+
+@pytest.mark.parametrize(
+    ("weight", "text"), [(0.03, "weight 0.03"), (0, "weight 0, so they were not used")]
+)
+def test_the_weight_of_the_jacobians_is_shown(nets, weight, text):
+    assert "Jacobians" not in str(nets["fit"].report)
+    lines = str(with_report(nets["fit"], jacobian_weight=weight).report).splitlines()
+    assert f"Jacobians       {text}" in lines
+
+
+def test_the_error_between_levels_is_shown_for_each_output(nets):
+    def shown(errors, **changes):
+        return str(with_report(nets["fit"], between_levels_rmse_by_output=errors, **changes).report)
+
+    assert f"Between levels  p: RMSE 0.5 (an estimate)\n{'':16}q: RMSE 2\n" in shown([0.5, 2])
+    included = shown([0.5, 2], held_out_method="cross_validation")
+    assert "p: RMSE 0.5 (an estimate, included in the held-out error)" in included
+    with pytest.raises(ValueError, match="'between_levels_rmse_by_output' has 1 numbers, not 2"):
+        shown([0.5])
+
+
+def test_a_warning_names_the_columns_of_a_list_but_keeps_its_count():
+    sentences = ["Few levels of inputs 0, 3, so 2 rows.", "Constant for outputs 1, 2 and 3 more."]
+    report = uat.Report({"warnings": sentences}, ["a", "b", "c", "x1"], ["p", "q", "r", "s"])
+    assert report.warnings == [
+        "Few levels of inputs 'a', 'x1', so 2 rows.",
+        "Constant for outputs 'q', 'r' and 3 more.",
+    ]

@@ -63,6 +63,9 @@ def _fit_fields(entries: Entries, input_names: Names, output_names: Names) -> It
     members = entries.integer("members")
     yield "Network", _layers(entries) + (f", the mean of {members} networks" if members > 1 else "")
     yield "Method", _method(entries)
+    if "jacobian_weight" in entries:
+        weight = entries.number("jacobian_weight")
+        yield "Jacobians", f"weight {weight:.3g}" + ("" if weight else ", so they were not used")
     if unused := entries.integers("unused_inputs"):
         if input_names and not all(0 <= index < len(input_names) for index in unused):
             raise DamagedReport("'unused_inputs' has an input that the model lacks")
@@ -73,6 +76,8 @@ def _fit_fields(entries: Entries, input_names: Names, output_names: Names) -> It
         (label, text), *rest = _error_fields(entries, "Held-out error", "held_out", output_names)
         yield label, f"{text} ({_HELD_OUT_METHODS.get(method, method)}, {rows:,} rows)"
         yield from rest
+    if "between_levels_rmse_by_output" in entries:
+        yield from _between_levels_fields(entries, output_names)
     if "folds" in entries:
         label = f"{entries.integer('folds')}-fold error"
         yield from _error_fields(entries, label, "cross_validation", output_names)
@@ -102,6 +107,25 @@ def _error_fields(entries: Entries, label: str, prefix: str, names: Names) -> li
         return ", ".join(f"{word} {_number(values[output])}" for word, values in each.items())
 
     return output_fields(label, names, rmse, describe, whole)
+
+
+def _between_levels_fields(entries: Entries, names: Names) -> list[Field]:
+    outputs = len(entries.numbers("training_rmse_by_output"))
+    rmse = entries.numbers("between_levels_rmse_by_output", outputs)
+    whole = math.hypot(*(it / math.sqrt(outputs) for it in rmse))
+    (label, text), *rest = output_fields(
+        "Between levels",
+        names,
+        rmse,
+        lambda it: f"RMSE {_number(rmse[it])}",
+        f"RMSE {_number(whole)}",
+    )
+    # The error on the user's validation rows is given as measured.
+    is_included = (
+        "held_out_method" in entries and entries.text("held_out_method") != "validation_rows"
+    )
+    note = "an estimate, included in the held-out error" if is_included else "an estimate"
+    return [(label, f"{text} ({note})"), *rest]
 
 
 def _approximation_fields(entries: Entries, input_names: Names, names: Names) -> Iterator[Field]:
