@@ -73,7 +73,7 @@ def flags():
 
 
 def current():
-    modules = [*python("uat", uat), *python("uat.sklearn.MLPRegressor", uat.sklearn.MLPRegressor)]
+    modules = [*python("uat", uat), *python("uat.sklearn", uat.sklearn)]
     return {*constants(), *options(), *modules, *flags()}
 
 

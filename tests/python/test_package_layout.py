@@ -57,6 +57,7 @@ def test_pickles_name_only_public_modules(x, y):
         *(net.bounds(0, 1), net.hidden_values(x, 0), net.linear_regions(0, 1, **plane)),
         uat.ToleranceNotMet("missed", net),
         uat.sklearn.MLPRegressor(hidden_layer_sizes=2, max_iter=1).fit(x, y),
+        uat.sklearn.Regressor(effort=0.01).fit(x, y),
     ]
     named = {
         argument.split()[0]
