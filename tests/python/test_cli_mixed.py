@@ -247,4 +247,6 @@ def test_real_tables_are_fitted_as_saved(run, data_dir, name, flags, categories,
     assert {column: len(labels) for column, labels in net.categories.items()} == categories
     assert (net.missing, net.report.rows) == (missing, len(frame))
     assert last_column(run(f"predict {MODEL} {path}").out) == pytest.approx(net(frame)[:, 0])
-    assert figure(run(f"check {MODEL} {path}").out, "Error") < 0.8 * frame[net.output_names[0]].std()
+    assert (
+        figure(run(f"check {MODEL} {path}").out, "Error") < 0.8 * frame[net.output_names[0]].std()
+    )

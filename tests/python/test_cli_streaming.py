@@ -21,8 +21,35 @@ from uat._cli.table.numbers import Numbers
 run = test_cli.run  # a fixture
 
 ODD_CELLS = [
-    *("", "x", " 3 ", '"4"', ' "5"', '"a,b;c"', '"q""r"', '5"', '"', '"x\ny"', "é", "\xa07", "a\x1bb"),
-    *("1D3", "1 000", "\u22122", "+3", "5.", ".5", "1e999", "1_0", "1,5", '"1,500"', "0.5-100", "007"),
+    *(
+        "",
+        "x",
+        " 3 ",
+        '"4"',
+        ' "5"',
+        '"a,b;c"',
+        '"q""r"',
+        '5"',
+        '"',
+        '"x\ny"',
+        "é",
+        "\xa07",
+        "a\x1bb",
+    ),
+    *(
+        "1D3",
+        "1 000",
+        "\u22122",
+        "+3",
+        "5.",
+        ".5",
+        "1e999",
+        "1_0",
+        "1,5",
+        '"1,500"',
+        "0.5-100",
+        "007",
+    ),
     *("nan", "NA", "-inf", "#N/A", "=1+1", "@x", "# c", "1 # c", "---", "Total", "\ufeff1"),
 ]
 
@@ -102,7 +129,10 @@ def test_stored_cells_are_copied_as_python_prints_them(each_way):
         "list": [[1, 2], None, []],
     }
     pyarrow.parquet.write_table(pa.table(table), "t.parquet", row_group_size=2)
-    expected = [["nan" if it is None else str(it) for it in row] for row in zip(*table.values(), strict=True)]
+    expected = [
+        ["nan" if it is None else str(it) for it in row]
+        for row in zip(*table.values(), strict=True)
+    ]
     assert [row[:-1] for row in cells(each_way("t.parquet"))[1:]] == expected
 
 

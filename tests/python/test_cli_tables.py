@@ -461,7 +461,10 @@ def test_the_first_visible_sheet_is_read(tmp_path):
 
 @cases(
     {
-        "an error": ([*VALUES, [1, "#DIV/0!", 3]], "line 6, column 2 .*'#DIV/0!' is a spreadsheet's"),
+        "an error": (
+            [*VALUES, [1, "#DIV/0!", 3]],
+            "line 6, column 2 .*'#DIV/0!' is a spreadsheet's",
+        ),
         "a formula": ([*VALUES, [1, 2, "=A6"]], "line 6, column 3 .*formula has no saved value"),
         "an input of formulas": ([[1, "=A2", 2], [3, "=A3", 5]], "line 2, column 2 .*formula"),
         "a target of formulas": ([[1, 2, "=A2"], [3, 5, "=A3"]], "line 2, column 3 .*formula"),

@@ -33,6 +33,8 @@ def _texts(copy: Copy) -> Any:
     if not isinstance(column, TextColumn):
         return _quoted(strings(copy.texts(column.cells())))
     is_other = np.isnan(column.plain_values(copy.mark))
+    if not is_other.any():
+        return column.with_points(copy.mark)
     if is_other.all():
         return _other_than_numbers(column, copy)
     others = TextColumn(column.text.filter(from_numpy(is_other)))
@@ -87,6 +89,8 @@ def _floats(values: Array) -> Any:
         return _joined(signs, mantissas, exponent)
 
     is_whole = values == np.floor(values)
+    if not (is_whole | ~between(1e-4, 1e10)).any():
+        return texts
     return _replaced(
         texts,
         (between(0, 1e10) & is_whole, lambda rows: _joined(_take(texts, rows), ".0")),

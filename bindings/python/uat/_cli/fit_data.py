@@ -29,7 +29,11 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
     named_categories = columns.named_by(table, arguments.categories)
     takes_text, takes_gaps = None in arguments.categories, None in arguments.missing
     named_gaps = columns.named_by(table, arguments.missing)
-    labelled = {c for c in table.columns if takes_text and (table.holds_text(c) or table.holds_mostly_text(c))}
+    labelled = {
+        c
+        for c in table.columns
+        if takes_text and (table.holds_text(c) or table.holds_mostly_text(c))
+    }
     inputs, targets = columns.choose_for_fit(
         table,
         arguments.inputs,

@@ -18,8 +18,7 @@ def check_destination(path: str, *sources: str | None) -> None:
         raise UsageError(f"cannot write {path}: it is a folder")
     if not folder.is_dir():
         raise UsageError(f"cannot write {path}: there is no folder {folder}")
-    is_device = os.path.exists(path) and not os.path.isfile(path)
-    if not (is_device or os.access(folder, os.W_OK)):
+    if not (_is_stream(path) or os.access(folder, os.W_OK)):
         raise UsageError(f"cannot write {path}: no permission to write in {folder}")
     for source in filter(None, sources):
         if os.path.exists(path) and os.path.exists(source) and os.path.samefile(path, source):
@@ -37,8 +36,8 @@ def check_model_destination(path: str, source: str) -> None:
 @contextlib.contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when it is whole."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device has nothing to lose
-        with open(path, "wb") as stream:
+    if _is_stream(path):
+        with open(path, "ab") as stream:
             yield stream
         return
     target = Path(path).resolve()
@@ -53,6 +52,12 @@ def replacing(path: str) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: str) -> bool:
+    """A pipe, a device, or a file that the shell has opened: none of them can be replaced."""
+    is_opened = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/"))
+    return is_opened or (os.path.exists(path) and not os.path.isfile(path))
 
 
 def save_unfinished(net: Network, path: str) -> str:

@@ -96,7 +96,9 @@ class TextColumn(Column):
         return character.encode() in self._bytes
 
     def matching(self, pattern: str) -> Indices:
-        return np.flatnonzero(matches(self.text.fill_null(scalar("")), pattern))
+        is_encoded = "encoded" in vars(self)  # as labels are, whose distinct cells are few
+        indices, cells = self.encoded if is_encoded else (slice(None), self.text)
+        return np.flatnonzero(matches(cells.fill_null(scalar("")), pattern)[indices])
 
     def _cast(self, mark: str) -> Array:
         """A cast is all or nothing, so it is given only the cells that look like numbers."""

@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 
 from uat._cli.messages import DataError, listed_lines, quoted
 from uat._cli.table.blocks import Block, Column, Indices, ListColumn, Row, column_of
-from uat._cli.table.cells import TRUTHS, UNSAVED_FORMULA, is_gap, is_number, is_percentage, is_quantity, is_word
+from uat._cli.table.cells import (
+    TRUTHS,
+    UNSAVED_FORMULA,
+    is_gap,
+    is_number,
+    is_percentage,
+    is_quantity,
+    is_word,
+)
 from uat._cli.table.labels import NO_LABEL, KnownLabels, Labels
 from uat._cli.table.layout import Shape
 from uat._cli.table.numbers import Numbers
@@ -237,7 +245,9 @@ class Converter:
             return f"line {row.line}: {fault}; {self._row_advice(row)}"
         cell = column_of([row], column)[0]
         fault, advice = self._cell_fault(column, cell)
-        return f"{self._place(row, column)}: {fault}; {advice or self._cell_advice(row, column, cell)}"
+        return (
+            f"{self._place(row, column)}: {fault}; {advice or self._cell_advice(row, column, cell)}"
+        )
 
     def _place(self, row: Row, column: int) -> str:
         if self._is_map:
@@ -255,9 +265,7 @@ class Converter:
                 return labels.fault(cell), None
             return f"{quoted(cell)} is a gap" if cell else "the cell is empty", None
         fault, advice = self._numbers.fault(cell)
-        if is_percentage(cell) and (
-            column not in self._table.shape.numeric or self._is_map
-        ):
+        if is_percentage(cell) and (column not in self._table.shape.numeric or self._is_map):
             advice = "save the percentages as plain numbers"
             if not self._is_map and column not in self._reading.model_inputs:
                 advice += f", or leave them out of a fit with --ignore {column + 1}"

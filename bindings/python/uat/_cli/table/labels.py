@@ -1,6 +1,7 @@
 """The labels of a category: those that a table has for a fit, and those that a model knows."""
 
 import difflib
+import functools
 import math
 import re
 import unicodedata
@@ -81,7 +82,9 @@ class FoundLabels:
                 labels = ["" if label in words else label for label in labels]
             else:
                 say(f"in {name}, taking {listed(words)} as a label; an empty cell would be a gap")
-        if self._is_numeric and (odd := [it for it, value in zip(labels, values, strict=True) if value is None]):
+        if self._is_numeric and (
+            odd := [it for it, value in zip(labels, values, strict=True) if value is None]
+        ):
             say(f"in {name}, most labels are numbers, but not {listed(odd)}")
         folded = [
             _folded(it) if value is None else value
@@ -110,8 +113,13 @@ class KnownLabels:
         self._by_value = _unique(values, index_of.values())
         self._by_text = _unique(map(_tidy, index_of), index_of.values())
         self._is_numeric = None not in values
+        # Each block of rows asks again. A stored number and its text may differ in meaning.
+        self._cached_index = functools.lru_cache(4 * MAX_LABELS, typed=True)(self._index)
 
     def index(self, cell: str) -> float:
+        return self._cached_index(cell)
+
+    def _index(self, cell: str) -> float:
         if is_blank(cell):
             return math.nan
         is_code = not self._is_numeric and re.search(r"\d[dDeE]", cell)  # as the seats 1D2 and 1E2
@@ -147,7 +155,9 @@ def _tidy(label: str) -> str:
 
 def _folded(label: str) -> str:
     return re.sub(
-        r"[\s_\xad\u200b-\u200f\ufeff]|(?<=[a-z])-(?=[a-z])|\.$", "", unicodedata.normalize("NFKC", label).casefold()
+        r"[\s_\xad\u200b-\u200f\ufeff]|(?<=[a-z])-(?=[a-z])|\.$",
+        "",
+        unicodedata.normalize("NFKC", label).casefold(),
     )
 
 

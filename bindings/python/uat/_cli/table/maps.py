@@ -90,9 +90,7 @@ class Map:
             )
         side = list(filter(is_number, column_of(below, self._side)))
         if is_number(corner) and not (_is_monotonic(self._keys) and len(set(side)) == len(side)):
-            raise DataError(
-                f"{where} it looks like a row of data, in a table that needs no --map"
-            )
+            raise DataError(f"{where} it looks like a row of data, in a table that needs no --map")
 
 
 def top_of_a_map(rows: list[Row]) -> Row | None:
