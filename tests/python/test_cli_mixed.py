@@ -160,6 +160,13 @@ def test_a_column_that_starts_empty_is_used_only_with_the_flag(run):
     assert uat.load(MODEL).input_names == ("a", "late")
 
 
+def test_a_row_of_nothing_but_gaps_is_predicted(run):
+    run(f"fit t.csv --missing a,b -o {MODEL} {QUICK}")
+    rows = np.array([[np.nan, np.nan], [1, 2], [np.nan, np.nan]])
+    pd.DataFrame(rows, columns=["a", "b"]).to_csv("new.csv", index=False)
+    assert last_column(run(f"predict {MODEL} new.csv").out) == uat.load(MODEL)(rows)[:, 0].tolist()
+
+
 def test_identifiers(run, frame):
     frame.assign(part=[f"P{row}" for row in frame.index]).to_csv("parts.csv", index=False)
     said = run(f"fit parts.csv {FLAGS} -o {MODEL} {QUICK}").err

@@ -438,6 +438,13 @@ def test_an_xfoil_polar_keeps_its_names(read, flags, space):
     assert values == np.loadtxt(XFOIL.splitlines()[12:]).tolist()
 
 
+def test_other_ruled_names(read):
+    unbroken = re.sub("(?m)^ ---.*", "-" * 62, XFOIL)
+    assert read(unbroken) == read(XFOIL)
+    with pytest.raises(DataError, match=r"line 11 has 7 names above its ruled line.* 9 cells"):
+        read(re.sub(r"(?m)(\.\d{4})$", r"\1  0.5  0.25", XFOIL))
+
+
 def save_workbook(path, *sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)

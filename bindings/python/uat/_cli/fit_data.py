@@ -64,14 +64,16 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
     _check_signs(table, lines, values, logged, targets if arguments.loss == "poisson" else [])
     cells: dict[int, Array | Labelled] = {}
     for column in inputs:
-        cells[column] = values[column]
+        cells[column], notes = values[column], list[str]()
         if column in labels:
             has_gaps = column in named_gaps
-            cells[column] = labels[column].finish(values[column], table.say, has_gaps=has_gaps)
+            cells[column] = labels[column].finish(values[column], notes.append, has_gaps=has_gaps)
         is_asked_for = arguments.inputs or column in named_categories
         if reason := _why_useless(cells[column], is_asked_for=bool(is_asked_for)):
-            table.say(f"leaving out {quoted(table.names[column])}, which {reason}")
+            notes = [f"leaving out {quoted(table.names[column])}, which {reason}"]
             del cells[column]
+        for note in notes:
+            table.say(note)
     if not cells:
         raise DataError(f"{table.name}: no column is left for an input")
 

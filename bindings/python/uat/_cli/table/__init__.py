@@ -68,7 +68,8 @@ class Table:
             if header:
                 require_a_column_for_each_name(header, self._head)
         self._blocks = source.blocks
-        self._first_line = next((row.line for row in head if row.line >= first_line), None)
+        above = [row.next_line for row in head if row.line < first_line]
+        self._first_line = above[-1] if above else head[0].line
         self.has_header = header is not None
         self.headings = [tidy(cell) for cell in header.cells] if header else [""] * shape.length
         self.names = _distinct(self.headings)
@@ -131,7 +132,7 @@ class Table:
         )
         count, size = 0, PIECE_CELLS // len(self.names) + 1
         with self._naming_the_file():
-            for block in self._blocks(self._first_line, size) if self._first_line else ():
+            for block in self._blocks(self._first_line, size):
                 if piece := converter.convert(block):
                     count += len(piece.lines)
                     show_progress("")

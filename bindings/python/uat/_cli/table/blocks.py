@@ -153,6 +153,10 @@ class Row(NamedTuple):
     text: str = ""  # as a text file has it
     rule: str = ""  # the ruled line under it, if there is one
 
+    @property
+    def next_line(self) -> int:
+        return self.line + self.text.count("\n") + 1
+
 
 class Block(NamedTuple):
     lines: Indices

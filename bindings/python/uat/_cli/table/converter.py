@@ -87,7 +87,7 @@ class Converter:
     def convert(self, block: Block | list[Row]) -> Piece | None:
         """Gives the rows that can be used, if there are any."""
         if isinstance(block, list):
-            rows = [row for row in block if not (is_decoration(row) or self._is_comment(row))]
+            rows = [row for row in block if self._is_data(row)]
             block = Block.from_rows(rows, self._width)
         if not (count := len(block.lines)):
             return None
@@ -125,6 +125,14 @@ class Converter:
             dropped = counted(len(self._dropped), "incomplete row")
             advice = "; --missing keeps rows with gaps" * self._has_dropped_gaps
             yield f"dropped {dropped}, on {listed_lines(self._dropped)}{advice}"
+
+    def _is_data(self, row: Row) -> bool:
+        if not is_decoration(row):
+            return not self._is_comment(row)
+        # Where a model takes a gap in every input, a row of bare delimiters asks for a prediction.
+        is_all_gaps = len(row.cells) == self._width and bool(row.text.strip()) and not any(row.cells)
+        reading = self._reading
+        return is_all_gaps and set(self._used) <= set(reading.model_inputs) & set(reading.gaps)
 
     def _is_comment(self, row: Row) -> bool:
         """A label such as #12 may begin a row, if the first column is one of labels."""

@@ -126,6 +126,14 @@ def require_a_column_for_each_name(header: Row, rows: list[Row]) -> None:
             f"{counted(cells, 'cell')}. Put quotes around any name that holds the delimiter, or "
             f"add --skip {rows[0].line - 1} to go without names"
         )
+    # XFLR5 rules off fewer names than it has columns, and their words happen to be as many.
+    ruled = _over_rules(header)
+    if rows and 1 < len(set(ruled)) == len(ruled) < names > len(set(header.cells)):
+        raise DataError(
+            f"line {header.line} has {counted(len(ruled), 'name')} above its ruled line, but the "
+            f"rows below have {counted(cells, 'cell')}. Add --skip {rows[0].line - 1} to go "
+            "without names"
+        )
     # A spreadsheet that split such names has also padded the rows, so that the counts agree.
     opened = [name for name in header.cells if open_brackets(name) > 0]
     is_split = opened and any(open_brackets(name) < 0 for name in header.cells)
@@ -171,7 +179,7 @@ def _choose_names(above: list[Row], shape: Shape, delimiter: str | None) -> Row 
     """Tells the names from a title, group names or units next to them."""
     candidates: list[Row] = []
     for row in reversed(above[-_MOST_HEADER_ROWS:]):
-        is_apart = bool(candidates) and row.line + row.text.count("\n") + 1 < candidates[-1].line
+        is_apart = bool(candidates) and row.next_line < candidates[-1].line
         if not shape.is_heading(row.cells) or (is_apart and _unit_share(candidates[-1].cells) < 1):
             break
         if (names := _as_names(row, shape, delimiter)) and shape.is_heading(names.cells):

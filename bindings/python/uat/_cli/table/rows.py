@@ -52,6 +52,9 @@ def read_head(source: Source) -> list[Row]:
     head, count = list[Row](), 0
     for row in source.rows:
         if not is_decoration(row):
+            # Under an unbroken rule, the next row shows where the columns of aligned names are.
+            if head and len(head[-1].rule.split()) == 1 and "  " in head[-1].text.strip():
+                head[-1] = head[-1]._replace(rule=row.text)
             head.append(row)
             count += not COMMENT.match(row.cells[0])
         elif head and head[-1].line + 1 == row.line and source.delimiter == " ":

@@ -72,7 +72,7 @@ class _TextFile:
             rows, end = [], line + len(lines)
             for row in records(self._numbered(itertools.chain(lines, further), line), delimiter):
                 rows.append(row)
-                line = row.line + row.text.count("\n") + 1
+                line = row.next_line
                 if line >= end:
                     break
             yield rows
