@@ -302,7 +302,8 @@ typedef struct uat_approximation uat_approximation;
  * 0 outputs, the first values say how many there are. The options, progress callback included, are
  * copied. Free it with uat_approximation_destroy, which allows NULL.
  * Options: tolerance or relative, which must not both be 0; max_evaluations, max_parameters,
- * max_seconds, effort, log_inputs, jacobians, form, invalid, border_distance, seed, threads. */
+ * max_seconds, effort, log_inputs, periodic, jacobians, form, invalid, border_distance, seed,
+ * threads. Without periodic, the periods are those of any start. */
 UAT_API uat_status uat_approximation_create(const double* lower, const double* upper,
                                             int64_t inputs, int64_t outputs,
                                             const uat_options* options,

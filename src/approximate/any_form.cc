@@ -35,7 +35,9 @@ Resumable<StopReason> FindPieces(Search& search, Findings& findings, NetworkStra
   }
   PieceStrategy pieces(search, findings.noise_ratio);
   std::optional<StopReason> reason = co_await pieces.Build();
-  if (!reason && short_try != nullptr && !search.Best().plain() && !search.HasBorders()) {
+  // Even a single piece has a seam at an angle's wrap.
+  const bool has_seams = search.Best().pieces() != nullptr || search.features.has_harmonics();
+  if (!reason && short_try != nullptr && has_seams && !search.HasBorders()) {
     search.SetAside(kSizeOverPieces * search.Best().parameter_count());
     const StopReason outcome = co_await short_try(search, findings, kShareOfShortTry);
     const bool met = outcome == StopReason::kToleranceMet && !search.HasBorders();
@@ -74,7 +76,7 @@ bool PiecesComeFirst(const FormEvidence& evidence) {
 Resumable<StopReason> FindAnyForm(Search& search, Findings& findings,
                                   NetworkStrategy find_network) {
   const FormEvidence evidence = GatherEvidence(search);
-  const bool resumes_pieces = search.start() && !search.start()->plain();
+  const bool resumes_pieces = search.start() && search.start()->pieces() != nullptr;
   // Pieces would follow noise, and are limited in their inputs.
   const bool can_have_pieces =
       findings.noise_ratio <= 1 && search.space.inputs() <= kMaxPieceInputs;

@@ -11,9 +11,9 @@ namespace {
 constexpr double kFunctionShare = 0.5;
 constexpr double kFittingShare = 0.85;
 
-// Of a plain model, or of the largest piece.
+// Of the network, or of the largest piece.
 std::vector<Layer> LayersOf(const Model& model) {
-  if (model.plain()) return model.network().architecture().layers();
+  if (model.pieces() == nullptr) return model.inner_network()->architecture().layers();
   const PieceTree& tree = model.pieces()->tree();
   const auto size = [&](const PieceTree::Piece& piece) {
     return tree.bases[piece.basis].parameters.size();
@@ -163,9 +163,9 @@ Result Approximation::Best() const {
     Fail(Fault::kInvalidArgument, "there is no model before the first values are told");
   }
   search_.goal.RequireOutputs(samples().outputs());
-  const Model best = findings_.stop_reason && findings_.stop_reason != StopReason::kCancelled
-                         ? search_.Best()
-                         : BetterOfLeaderAndStart(search_);
+  const bool finished = findings_.stop_reason && findings_.stop_reason != StopReason::kCancelled;
+  const Model best =
+      search_.angles.Wrapped(finished ? search_.Best() : BetterOfLeaderAndStart(search_));
   const ApproximationSummary summary = Summarize(search_, best, findings_);
   Json report = Report(summary, best);
   if (search_.regional()) AddRegions(search_, report);

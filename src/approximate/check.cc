@@ -42,20 +42,20 @@ std::vector<Point> ProbesOfPieces(Search& search, const Model& model, int64_t co
 std::vector<Point> ProbePoints(Search& search, const Model& model, int64_t limit, bool last) {
   const Space& space = search.space;
   int64_t for_parameters = kProbesForParameter * model.parameter_count();
-  if (!model.plain()) {
+  if (model.pieces() != nullptr) {
     for_parameters =
         std::min(for_parameters, last ? kMostProbesOfUncheckedPieces : kMostProbesOfPieces);
   }
   const int64_t wanted =
       std::min(kMostProbes, kProbesForInput * space.dimensions()) + for_parameters;
   const double room = kProbeShare * static_cast<double>(limit - search.samples.evaluations());
-  const int64_t count = std::min(wanted, static_cast<int64_t>(std::ceil(room)));
+  const int64_t count = std::clamp<int64_t>(static_cast<int64_t>(std::ceil(room)), 0, wanted);
 
   std::vector<Point> points = space.Corners(count / kProbesForCorner);
   std::erase_if(points, [&](const Point& point) { return search.samples.Find(point) >= 0; });
   Append(points, ExtremePoints(model, space, count / kProbesForInnerPoint, search.random));
   Append(points, space.InnerPoints(count / kProbesForInnerPoint, search.random));
-  if (!model.plain()) {
+  if (model.pieces() != nullptr) {
     Append(points,
            ProbesOfPieces(search, model, (count - std::ssize(points)) * for_parameters / wanted));
   }
@@ -74,7 +74,7 @@ Resumable<double> Check(Search& search, bool last) {
   search.monitor.BeginStage("checking", last ? 1 : 0, 1);
   const Model model = search.Best();
   const int64_t limit =
-      last ? search.max_evaluations
+      last ? search.max_evaluations - search.ReserveForLaterPeriods()
            : std::min(search.max_evaluations, search.samples.evaluations() + search.Reserve());
   std::vector<Point> points = ProbePoints(search, model, limit, last);
   std::vector<double> ratios;

@@ -59,8 +59,8 @@ CompassSearches::CompassSearches(Search& search, const Model& model, std::span<c
                                  int64_t evaluations)
     : search_(search) {
   const int64_t in_climb = kCompassRounds * std::max<int64_t>(1, 2 * search.space.dimensions());
-  const int64_t count = std::clamp<int64_t>(evaluations / in_climb, 1,
-                                            model.plain() ? kMostClimbs : kMostClimbsOnPieces);
+  const int64_t count = std::clamp<int64_t>(
+      evaluations / in_climb, 1, model.pieces() == nullptr ? kMostClimbs : kMostClimbsOnPieces);
   const Matrix<const double> x = search.samples.x();
   for (const int64_t sample : LargestFirst(ratios, kCandidates)) {
     if (std::ssize(climbs_) == count) break;

@@ -15,9 +15,9 @@ constexpr double kShareOfStart = 0.4;
 // get there with fewer parameters and no more work.
 constexpr double kWithinWidening = 4;
 
-bool LogarithmsExist(const Search& search, const Network& start) {
+bool LogarithmsExist(const Search& search, const Model& start) {
   for (int64_t input = 0; input < start.inputs(); ++input) {
-    if (start.input_scaling()[input].logarithmic && search.space.box().lower[input] <= 0) {
+    if (start.IsLogarithmicInput(input) && search.space.box().lower[input] <= 0) {
       return false;
     }
   }
@@ -41,8 +41,8 @@ Scaling UsualWhereAlike(const Scaling& usual, const Scaling& others) {
 
 Coordinates CoordinatesLike(const Search& search, const Network& start) {
   std::vector<Scaling::Column> logarithms;
-  for (const Scaling::Column& column : start.input_scaling().columns()) {
-    logarithms.push_back({.logarithmic = column.logarithmic});
+  for (int64_t input = 0; input < search.space.inputs(); ++input) {
+    logarithms.push_back({.logarithmic = search.start()->IsLogarithmicInput(input)});
   }
   const Space space(search.space.box(), Scaling(std::move(logarithms)));
   const Coordinates usual = search.MakeCoordinates();
@@ -92,20 +92,19 @@ void CopyRescaled(const Network& start, ScaledStack& to) {
 // The function of search.start(), with its activations and logarithms, but scaled to the search's
 // box and samples, and with a bias in every layer.
 std::optional<ScaledStack> StartToContinue(const Search& search) {
-  if (!search.start() || !search.start()->plain()) return std::nullopt;
-  const Network& start = search.start()->network();
+  const Network& start = *search.start()->inner_network();
   if (start.architecture().depth() == 1 || start.outputs() != search.samples.outputs() ||
-      !LogarithmsExist(search, start)) {
+      !LogarithmsExist(search, *search.start())) {
     return std::nullopt;
   }
-  std::vector<int64_t> inputs = search.NetworkInputs();
+  std::vector<int64_t> inputs = search.features.ColumnsOf(search.NetworkInputs());
   std::vector<Layer> layers = start.architecture().layers();
   layers.front().inputs = std::ssize(inputs);
   for (Layer& layer : layers) layer.has_bias = true;
   const Architecture architecture(std::move(layers));
   ScaledStack network{.stack = {architecture, std::vector<double>(architecture.parameter_count())},
                       .inputs = std::move(inputs),
-                      .coordinates = CoordinatesLike(search, start),
+                      .coordinates = search.features.Scaled(CoordinatesLike(search, start)),
                       .combinations = std::nullopt};
   CopyRescaled(start, network);
   if (!AllFinite(network.stack.parameters)) return std::nullopt;
@@ -148,12 +147,16 @@ Resumable<std::optional<StopReason>> TrainAndWiden(Search& search, ScaledStack n
 }  // namespace
 
 Resumable<std::optional<StopReason>> ContinueFromStart(Search& search, WorkBudget& budget) {
-  std::optional<ScaledStack> network = StartToContinue(search);
-  if (!network) co_return std::nullopt;
-  const double kept = (1 - kShareOfStart) * budget.left();
-  budget.Spend(kept);
-  const std::optional<StopReason> reason = co_await TrainAndWiden(search, *network, budget);
-  budget.Spend(-kept);
+  if (!search.start() || search.start()->pieces() != nullptr) co_return std::nullopt;
+  const Features chosen = std::exchange(search.features, Features(*search.start()));
+  std::optional<StopReason> reason;
+  if (const std::optional<ScaledStack> network = StartToContinue(search)) {
+    const double kept = (1 - kShareOfStart) * budget.left();
+    budget.Spend(kept);
+    reason = co_await TrainAndWiden(search, *network, budget);
+    budget.Spend(-kept);
+  }
+  search.features = chosen;
   co_return reason == StopReason::kEffortSpent ? std::nullopt : reason;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "approximate/repetition.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -54,6 +55,7 @@ std::string Explanation(const Search& search, Cause cause, double value, const F
     case Cause::kKink:
       return "the function has a kink there: its slope jumps, or is infinite";
     case Cause::kBorder:
+    case Cause::kPeriod:
     case Cause::kBudget:
       break;
   }
@@ -73,6 +75,30 @@ std::string BorderText(const Search& search, const Findings& findings, StopReaso
               ", or a larger border_distance");
 }
 
+std::string PeriodText(const Search& search, const Mismatch& mismatch) {
+  const Matrix<const double> x = search.samples.x();
+  const double value = search.samples.y()[mismatch.sample][mismatch.output];
+  const double other = search.samples.y()[mismatch.twin][mismatch.output];
+  return Join("the function does not repeat: output ", mismatch.output, " differs by ",
+              Rounded(std::abs(other - value)), " between ", PointText(x.Row(mismatch.sample)),
+              " and ", PointText(x.Row(mismatch.twin)),
+              ", which are whole periods apart, where the goal is ",
+              Rounded(search.goal.Allowed(mismatch.output, value)),
+              "; check the period and its units in option \"periodic\"");
+}
+
+// What the evidence says of the function where the model is worst.
+Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& findings) {
+  const int64_t output = misfit.worst_output;
+  const double value = search.samples.y()[misfit.worst_sample][output];
+  const double allowed = search.goal.Allowed(output, value);
+  // A relative goal follows a small value down, and so does that value's rounding.
+  const double size = search.goal.tolerance(output) < allowed / 2
+                          ? std::abs(value)
+                          : TypicalSize(search.samples, output);
+  return Blame({allowed, size, findings.noise_ratio, findings.singularity});
+}
+
 std::string Advice(const Search& search, Cause cause, const Findings& findings,
                    StopReason stop_reason) {
   if (findings.pieces_needed && cause != Cause::kJump && cause != Cause::kPole) {
@@ -83,7 +109,8 @@ std::string Advice(const Search& search, Cause cause, const Findings& findings,
   }
   const Space& space = search.space;
   const bool positive = std::ranges::any_of(space.free(), [&](int64_t input) {
-    return space.box().lower[input] > 0 && !space.scaling()[input].logarithmic;
+    return space.box().lower[input] > 0 && !space.scaling()[input].logarithmic &&
+           search.angles.period(input) == 0;
   });
   const bool helps = !search.any_form() && stop_reason != StopReason::kCancelled &&
                      WouldAnyFormHelp(cause, space.dimensions(), positive,
@@ -94,8 +121,8 @@ std::string Advice(const Search& search, Cause cause, const Findings& findings,
 }  // namespace
 
 std::string_view Name(Cause cause) {
-  constexpr std::array<std::string_view, 7> kNames = {"rounding", "noise",  "pole",  "jump",
-                                                      "kink",     "border", "budget"};
+  constexpr std::array<std::string_view, 8> kNames = {"rounding", "noise",  "pole",   "jump",
+                                                      "kink",     "border", "period", "budget"};
   return kNames[static_cast<size_t>(cause)];
 }
 
@@ -118,16 +145,17 @@ bool WouldAnyFormHelp(Cause cause, int64_t dimensions, bool has_positive_input,
 
 Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& findings,
                    StopReason stop_reason) {
+  const std::optional<Mismatch> mismatch = FindMismatch(search, misfit, findings);
+  if (mismatch && CauseAtWorst(search, misfit, findings) != Cause::kRounding) {
+    return {Cause::kPeriod, PeriodText(search, *mismatch)};
+  }
   if (MissedBorders(search, findings))
     return {Cause::kBorder, BorderText(search, findings, stop_reason)};
   const SampleStore& samples = search.samples;
   const int64_t output = misfit.worst_output;
   const double value = samples.y()[misfit.worst_sample][output];
   const double allowed = search.goal.Allowed(output, value);
-  // A relative goal follows a small value down, and so does that value's rounding.
-  const double size =
-      search.goal.tolerance(output) < allowed / 2 ? std::abs(value) : TypicalSize(samples, output);
-  const Cause cause = Blame({allowed, size, findings.noise_ratio, findings.singularity});
+  const Cause cause = CauseAtWorst(search, misfit, findings);
   return {cause,
           Join("output ", output, " has an error of ", Rounded(misfit.worst_error), " at ",
                PointText(samples.x().Row(misfit.worst_sample)), ", where the goal is ",

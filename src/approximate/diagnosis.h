@@ -8,7 +8,7 @@
 
 namespace uat {
 
-enum class Cause { kRounding, kNoise, kPole, kJump, kKink, kBorder, kBudget };
+enum class Cause { kRounding, kNoise, kPole, kJump, kKink, kBorder, kPeriod, kBudget };
 
 std::string_view Name(Cause cause);
 

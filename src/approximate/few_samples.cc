@@ -48,7 +48,7 @@ std::vector<Point> DisputedPoints(Search& search, const Model& previous, int64_t
   const auto disagreement = [&](const Point& point) {
     return Disagreement(search.goal, current, previous, point);
   };
-  const std::vector<Point> choices = search.space.Design(kChoicesForPoint * count, search.random);
+  const std::vector<Point> choices = search.Design(kChoicesForPoint * count);
   std::vector<Point> points;
   for (auto first = choices.begin(); first != choices.end(); first += kChoicesForPoint) {
     points.push_back(*std::ranges::max_element(first, first + kChoicesForPoint, {}, disagreement));
@@ -85,6 +85,7 @@ FitSettings SettingsForRound(Search& search, const Coordinates& coordinates, dou
   settings.effort = share * search.settings.effort;
   settings.log_inputs = flags(coordinates.inputs);
   settings.log_outputs = flags(coordinates.outputs);
+  settings.periods = search.features.Periods();
   settings.max_parameters = search.MaxParameters();
   return settings;
 }

@@ -10,9 +10,10 @@ namespace uat {
 struct Findings {
   std::optional<StopReason> stop_reason;  // once it is over
   double noise_ratio = 0;
-  Singularity singularity = Singularity::kNone;  // at the worst point, if the goal is missed
-  std::optional<double> pieces_needed;           // if it gave up since they would be too many
-  int64_t mislabelled = 0;                       // points of the last check
+  Singularity singularity = Singularity::kNone;    // at the worst point, if the goal is missed
+  std::optional<double> pieces_needed;             // if it gave up since they would be too many
+  int64_t mislabelled = 0;                         // points of the last check
+  std::vector<std::pair<int64_t, int64_t>> twins;  // samples that are whole periods apart
 };
 
 inline bool MissedBorders(const Search& search, const Findings& findings) {

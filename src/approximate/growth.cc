@@ -63,7 +63,8 @@ class Growth {
     int64_t width = 1;
     while (Parameters(width + 1, contender.depth) <= Parameters(width_)) ++width;
     const Architecture layers = Layers(width, contender.depth, contender.activation);
-    ScaledStack network{RandomStack(layers, search_.random), inputs_, coordinates, std::nullopt};
+    ScaledStack network{RandomStack(layers, search_.random), inputs_,
+                        search_.features.Scaled(coordinates), std::nullopt};
     if (combinations_) network.combinations = Leading(*combinations_, layers.outputs());
     return network;
   }
@@ -116,7 +117,7 @@ class Growth {
 
   Search& search_;
   WorkBudget& budget_;
-  std::vector<int64_t> inputs_ = search_.NetworkInputs();
+  std::vector<int64_t> inputs_ = search_.features.ColumnsOf(search_.NetworkInputs());
   Race race_{search_};
   bool raced_ = false;  // at this size
   int64_t width_ = kFirstWidth;

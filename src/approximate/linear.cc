@@ -25,8 +25,8 @@ Stack LayersFor(std::span<const Unit> units, int64_t inputs, int64_t free, int64
 }
 
 // What the last layer reads at each point, then a constant, in the first columns of `basis`. Their
-// slopes along each of the first `slopes` inputs follow.
-void FillBasis(const Stack& stack, Matrix<const double> points, int64_t slopes,
+// slopes along each of these inputs follow.
+void FillBasis(const Stack& stack, Matrix<const double> points, std::span<const int64_t> slopes,
                Matrix<double> basis) {
   const bool affine = stack.architecture.depth() == 1;
   const Matrix<const double> weights = stack.architecture.Weights(stack.parameters.data(), 0);
@@ -39,8 +39,9 @@ void FillBasis(const Stack& stack, Matrix<const double> points, int64_t slopes,
       }
       const double value = affine ? points[point][function] : std::tanh(sum + bias[function]);
       basis[function][point] = value;
-      for (int64_t input = 0; input < slopes; ++input) {
-        basis[function][(1 + input) * points.rows + point] =
+      for (int64_t block = 0; block < std::ssize(slopes); ++block) {
+        const int64_t input = slopes[block];
+        basis[function][(1 + block) * points.rows + point] =
             affine ? (input == function ? 1 : 0) : weights[input][function] * (1 - value * value);
       }
     }
@@ -50,16 +51,29 @@ void FillBasis(const Stack& stack, Matrix<const double> points, int64_t slopes,
   std::ranges::fill(constant.first(points.rows), 1);
 }
 
+// Along an angle all its harmonics move, and not only the feature that stands for it.
+void FillHarmonicSlopes(const Samples& samples, std::span<const int64_t> rows, int64_t channel,
+                        Matrix<double> slopes) {
+  std::vector<double> room;
+  const Matrix<const double> directions = samples.Directions(rows, channel, room);
+  for (int64_t point = 0; point < directions.rows; ++point) {
+    for (int64_t feature = 0; feature < directions.columns; ++feature) {
+      slopes[feature][point] = directions[point][feature];
+    }
+  }
+}
+
 }  // namespace
 
 Model SolveLinear(const Search& search, std::span<const Unit> units, double cutoff) {
-  const Coordinates coordinates = search.MakeCoordinates();
+  const Coordinates coordinates = search.features.Scaled(search.MakeCoordinates());
   const std::vector<double> emphasis = search.Emphasis(coordinates);
   const int64_t count = search.samples.size();
   const int64_t outputs = search.samples.outputs();
-  Observations table = search.samples.AsTable();
+  std::vector<double> features;
+  Observations table = search.features.Encode(search.samples.AsTable(), features);
   table.emphasis = {emphasis.data(), count, outputs};
-  const std::vector<int64_t> inputs = search.NetworkInputs();
+  const std::vector<int64_t> inputs = search.features.ColumnsOf(search.NetworkInputs());
   const Samples samples = Samples(table, coordinates, search.monitor.team()).WithColumns(inputs);
   const int64_t free =
       units.empty() ? 0 : std::ranges::find(inputs, search.space.free().front()) - inputs.begin();
@@ -80,16 +94,23 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
   std::vector<int64_t> rows(count);
   std::iota(rows.begin(), rows.end(), 0);
   samples.GatherInputs(rows, points);
-  FillBasis(stack, points, samples.slopes(), basis);
-  for (int64_t channel = kValues; channel < samples.slopes(); ++channel) {
-    const int64_t first = (channel + 1) * count;
-    samples.GatherTargets(rows, channel, targets.Rows(first, count), weights.Rows(first, count));
+  std::vector<int64_t> channels = {kValues};
+  for (int64_t input = 0; input < samples.inputs(); ++input) {
+    if (table.HasSlopes(inputs[input])) channels.push_back(input);
+  }
+  FillBasis(stack, points, std::span(channels).subspan(1), basis);
+  for (int64_t block = 0; block < std::ssize(channels); ++block) {
+    const int64_t first = block * count;
+    samples.GatherTargets(rows, channels[block], targets.Rows(first, count),
+                          weights.Rows(first, count));
+    if (block > 0) FillHarmonicSlopes(samples, rows, channels[block], basis.Columns(first, count));
   }
 
   // A slope counts for what it does over the distance between samples. Under an absolute goal all
   // outputs have the same weights but for a factor, and share one factorisation.
   const double spacing =
-      std::pow(static_cast<double>(count), -1 / static_cast<double>(samples.inputs()));
+      std::pow(static_cast<double>(count),
+               -1 / static_cast<double>(samples.inputs() - search.features.extra()));
   bool shared = true;
   for (int64_t output = 0; output < outputs; ++output) shared &= search.goal.relative(output) == 0;
   for (int64_t first = 0; first < outputs; first += shared ? outputs : 1) {

@@ -13,9 +13,9 @@ struct Unit {
   double slope;
 };
 
-// The best sum of these units, or with none the best affine function, on all the samples. Those
-// must give at least as many equations as there are unknowns for one output. Directions that matter
-// less than `cutoff` are left out, which keeps the weights small.
+// The best sum of these units, or with none the best affine function of the search's features, on
+// all the samples. Those must give at least as many equations as there are unknowns for one output.
+// Directions that matter less than `cutoff` are left out, which keeps the weights small.
 //
 // For each fixed input along which the function has a slope, the sum also has a copy of every unit
 // that reads that input too. On the box a copy equals its unit, so it can fit that slope at no cost

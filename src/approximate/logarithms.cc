@@ -6,7 +6,6 @@
 
 #include "approximate/polynomial_fit.h"
 #include "base/vectors.h"
-#include "fit/standardize.h"
 
 namespace uat {
 namespace {
@@ -56,10 +55,11 @@ class Candidates {
  public:
   explicit Candidates(const Search& search)
       : box_(search.space.box()),
-        named_(Logarithms(search.settings.log_inputs, "log_inputs", search.space.inputs())),
+        named_(search.angles.NamedLogarithms(search.settings.log_inputs)),
         outputs_(search.samples.outputs()) {
     for (const int64_t input : search.space.free()) {
-      if (!named_[input].logarithmic && Spans(input, kLeastSpan)) inputs_.push_back(input);
+      if (named_[input].logarithmic || search.angles.period(input) > 0) continue;
+      if (Spans(input, kLeastSpan)) inputs_.push_back(input);
     }
     const Matrix<const double> y = search.samples.y();
     for (int64_t output = 0; output < outputs_ && y.rows > 0; ++output) {

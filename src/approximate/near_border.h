@@ -26,12 +26,16 @@ inline bool IsNearBorder(LabelFunction label_of, const Space& space, std::span<c
   return ChangesWithin(label_of, space, x, (1 - kBorderErrorShare) * border_distance);
 }
 
+// The same for a model's borders. The wrap of an angle is one too if the label changes across it.
+bool IsNearBorder(const Model& model, const Space& space, std::span<const double> x,
+                  double border_distance);
+
 // The points of the box at the border distance from x along each input. If one of them has another
 // true label than x, then x is near a true border, even if the model has none there, as in a cusp.
 std::vector<Point> NeighboursOf(const Space& space, std::span<const double> x,
                                 double border_distance);
 
-// 0 for a plain model.
+// 0 for a model without pieces.
 int32_t LabelAt(const Model& model, std::span<const double> x);
 
 }  // namespace uat

@@ -70,7 +70,9 @@ bool NetworkAttempt::TrainSegment(WorkBudget& budget) {
   table.weights = Matrix<const double>(weights.data(), store.size(), 1);
   table.emphasis = {emphasis.data(), store.size(), store.outputs()};
   const auto descend = [&](const Observations& observations, const Coordinates& scalings) {
-    const Samples samples(observations, scalings, search_.monitor.team());
+    std::vector<double> storage;
+    const Observations encoded = search_.features.Encode(observations, storage);
+    const Samples samples(encoded, scalings, search_.monitor.team());
     return Descend(samples.WithColumns(network_.inputs), budget);
   };
   if (!network_.combinations) return descend(table, coordinates);
@@ -100,7 +102,8 @@ bool NetworkAttempt::Descend(const Samples& samples, WorkBudget& budget) {
 
 double WorkOfAttempt(const Search& search, const Architecture& layers) {
   const auto rows = static_cast<int64_t>(TrainingRows(search, layers));
-  const int64_t slopes = search.samples.has_jacobians() ? layers.inputs() : 0;
+  const int64_t slopes =
+      search.samples.has_jacobians() ? layers.inputs() - search.features.extra() : 0;
   const double step =
       SecondOrderWork(rows * layers.outputs() * (1 + slopes), layers.parameter_count());
   const double correction = kGradientSlowness * kGradientWork *

@@ -3,12 +3,14 @@
 #include "approximate/any_form.h"
 #include "approximate/check.h"
 #include "approximate/few_samples.h"
+#include "approximate/fourier.h"
 #include "approximate/grid.h"
 #include "approximate/growth.h"
 #include "approximate/linear.h"
 #include "approximate/logarithms.h"
 #include "approximate/noise.h"
 #include "approximate/pieces/strategy.h"
+#include "approximate/repetition.h"
 #include "approximate/survey.h"
 
 namespace uat {
@@ -79,7 +81,8 @@ void TryAffine(Search& search) {
   // A constant that fits the values may still have the wrong slopes along a fixed input.
   search.Offer(search.Best());
   const bool reads_fixed = std::ssize(search.NetworkInputs()) > search.space.dimensions();
-  if ((search.best_ratio() > 0 || reads_fixed) && samples.size() > search.space.dimensions()) {
+  const bool determined = samples.size() > search.space.dimensions() + search.features.extra();
+  if ((search.best_ratio() > 0 || reads_fixed) && determined) {
     search.Offer(SolveLinear(search, {}, kAffineCutoff), reads_fixed);
   }
 }
@@ -95,7 +98,7 @@ void TryStart(Search& search) {
 // Pieces are checked one by one, so a start that has them goes through their strategy.
 bool LooksGoodEnough(const Search& search) {
   const double aim = search.start() ? kPass : kAim;
-  return search.best_ratio() <= aim && search.Best().plain() && !search.HasBorders();
+  return search.best_ratio() <= aim && search.Best().pieces() == nullptr && !search.HasBorders();
 }
 
 bool IsStartBetter(const Search& search, const Model& model) {
@@ -113,6 +116,21 @@ Resumable<StopReason> RefineGridThenGrow(Search& search, double share) {
   co_return second == StopReason::kToleranceMet ? second : reason;
 }
 
+// The series has no seam, but the grid can follow a kink, and fit slopes along fixed inputs.
+Resumable<StopReason> SolveSeriesOrGrid(Search& search, double share) {
+  const Features chosen = search.features;
+  std::optional<StopReason> reason;
+  if (chosen.has_harmonics() && search.NetworkInputs().size() == 1) {
+    reason = co_await SolveFourierSeries(search, share);
+  }
+  if (!reason || (reason != StopReason::kToleranceMet && search.best_ratio() > kAim)) {
+    search.features = {};
+    reason = co_await RefineGridThenGrow(search, share);
+  }
+  search.features = chosen;
+  co_return *reason;
+}
+
 // Borders get only a share of each cap, so they can run out of it while the rest succeeds.
 StopReason LimitOfBorders(const Search& search) {
   const ApproximationSettings& settings = search.settings;
@@ -127,7 +145,7 @@ Resumable<StopReason> FindNetwork(Search& search, const Findings& findings, doub
   const bool noisy = findings.noise_ratio > 1;
   switch (ChooseStrategy(dimensions, search.AffordableEquations(), noisy)) {
     case Strategy::kGrid:
-      return RefineGridThenGrow(search, share);
+      return SolveSeriesOrGrid(search, share);
     case Strategy::kFewSamples:
       return FitFewSamples(search);
     case Strategy::kGrowth:
@@ -150,10 +168,12 @@ Strategy ChooseStrategy(int64_t dimensions, int64_t equations, bool noisy) {
 
 Resumable<> RunSearch(Search& search, Findings& findings) {
   search.EndAside();
+  search.features = {};
   findings.noise_ratio = co_await TakeFirstSamples(search);
   if (search.any_form() && !TakeLogarithmsOfStart(search)) {
     co_await ChooseLogarithms(search);
   }
+  co_await ChooseHarmonics(search, findings.noise_ratio);
   TryAffine(search);
   if (search.start()) TryStart(search);
   std::optional<StopReason> reason;
@@ -186,9 +206,16 @@ Resumable<> FinishSearch(Search& search, StopReason reason, Findings& findings) 
     if (!IsStartBetter(search, found)) search.Offer(found, true);
     met = search.Measure(search.Best()).worst_ratio <= 1;
   }
-  findings.mislabelled = std::ssize(Mislabelled(search, search.Best(), labelled));
-  const Misfit misfit = search.Measure(search.Best());
-  if (misfit.worst_ratio > 1 && findings.noise_ratio <= 1) {
+  const Model wrapped = search.angles.Wrapped(search.Best());
+  co_await ProbeOtherPeriods(search, wrapped, findings);
+  findings.mislabelled = std::ssize(Mislabelled(search, wrapped, labelled));
+  const Misfit misfit = search.Measure(wrapped);
+  if (search.angles.any()) {
+    met = misfit.worst_ratio <= 1;
+    if (!met && reason == StopReason::kToleranceMet) reason = StopReason::kStalled;
+  }
+  if (misfit.worst_ratio > 1 && findings.noise_ratio <= 1 &&
+      search.space.box().Contains(search.samples.x().Row(misfit.worst_sample))) {
     findings.singularity =
         co_await FindSingularity(search, misfit.worst_sample, misfit.worst_output);
   }

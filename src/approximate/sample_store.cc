@@ -85,4 +85,13 @@ void SampleStore::Add(const Box& box, Matrix<const double> x, Matrix<const doubl
   }
 }
 
+void SampleStore::KeepWithin(const Box& box) {
+  SampleStore kept(inputs_, outputs_were_given_ ? outputs_ : 0, has_jacobians_, skips_invalid_);
+  kept.Add(box, x(), y(), has_jacobians_ ? jacobians_.data() : nullptr);
+  for (int64_t row = 0; row < invalid_.size(); ++row) {
+    if (box.Contains(invalid_.x().Row(row))) kept.invalid_.Add(invalid_.x().Row(row));
+  }
+  *this = std::move(kept);
+}
+
 }  // namespace uat

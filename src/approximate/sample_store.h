@@ -59,6 +59,8 @@ class SampleStore {
   void Tell(Matrix<const double> y, const double* jacobians);
   // Takes samples from elsewhere, passing over those outside the box.
   void Add(const Box& box, Matrix<const double> x, Matrix<const double> y, const double* jacobians);
+  // Drops those outside this box. None may have been asked for yet.
+  void KeepWithin(const Box& box);
 
  private:
   // Checks the shapes and makes room, so that Store cannot fail.

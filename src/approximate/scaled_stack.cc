@@ -17,7 +17,8 @@ constexpr double kFirstLayerGain = 1.5;
 
 // Outputs share the first layers, so each further one tells less; so does a slope.
 double RowsForOneResidualEach(const Search& search, const Architecture& layers) {
-  const auto slopes = static_cast<double>(search.samples.has_jacobians() ? layers.inputs() : 0);
+  const int64_t inputs = layers.inputs() - search.features.extra();
+  const auto slopes = static_cast<double>(search.samples.has_jacobians() ? inputs : 0);
   const double in_row = std::sqrt(static_cast<double>(layers.outputs())) * (1 + slopes / 2);
   return static_cast<double>(layers.parameter_count()) / in_row;
 }
@@ -32,7 +33,7 @@ Model ToModel(const Search& search, const ScaledStack& network) {
 }
 
 int64_t ModelParameters(const Search& search, const Architecture& layers) {
-  const int64_t unread = search.space.inputs() - layers.inputs();
+  const int64_t unread = search.space.inputs() + search.features.extra() - layers.inputs();
   const int64_t restored = search.samples.outputs() - layers.outputs();
   return layers.parameter_count() + unread * layers[0].outputs +
          restored * (layers.layers().back().inputs + 1);

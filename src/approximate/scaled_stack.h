@@ -12,7 +12,7 @@ namespace uat {
 // Layers, and what their inputs and outputs stand for.
 struct ScaledStack {
   Stack stack;
-  std::vector<int64_t> inputs;  // those that it reads
+  std::vector<int64_t> inputs;  // the search's features that it reads
   Coordinates coordinates;
   std::optional<Combinations> combinations;  // which it gives in place of the outputs
 };

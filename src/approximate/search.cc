@@ -18,6 +18,11 @@ constexpr double kDefaultParameters = 2000;
 constexpr int64_t kParametersForOutput = 40;  // the widest last layer that the cap allows
 // Under a tight max_evaluations, more for the check means a truer report of a worse model.
 constexpr double kReserveShare = 0.15;
+// Later periods get as many probes as the check has in two inputs. If each side is at most a
+// period, only its upper face is left to probe.
+constexpr int64_t kReserveOverLaterPeriods = 4;
+constexpr int64_t kMostProbesOfLaterPeriods = 2000;
+constexpr int64_t kMostProbesOfUpperFaces = 200;
 
 // A purely relative goal on a positive output is an absolute goal on its logarithm. Over less than
 // this factor the two are much the same, and the exponential would only slow each call.
@@ -26,6 +31,10 @@ constexpr double kLeastFactorForLogarithm = 4;
 // Where a relative goal meets a zero of the function, weights stop at this factor above the typical
 // one.
 constexpr double kMostEmphasis = 1e12;
+
+int64_t ReserveForCheck(int64_t max_evaluations) {
+  return static_cast<int64_t>(std::ceil(kReserveShare * static_cast<double>(max_evaluations)));
+}
 
 void RequireInputsOfPieces(int64_t inputs) {
   if (inputs <= kMaxPieceInputs) return;
@@ -38,7 +47,8 @@ void RequireInputsOfPieces(int64_t inputs) {
 Search::Search(const Box& box, int64_t outputs, ApproximationSettings given_settings,
                ProgressCallback progress)
     : settings(std::move(given_settings)),
-      space(box, Logarithms(settings.log_inputs, "log_inputs", std::ssize(box.lower))),
+      angles(box, settings.periods),
+      space(angles.FirstPeriod(box), angles.NamedLogarithms(settings.log_inputs)),
       samples(space.inputs(), outputs, settings.has_jacobians, settings.skips_invalid),
       given_labels(space.inputs()),
       labels(space.inputs()),
@@ -46,7 +56,7 @@ Search::Search(const Box& box, int64_t outputs, ApproximationSettings given_sett
       random(settings.seed),
       max_evaluations(settings.max_evaluations.value_or(
           std::llround(kDefaultEvaluations * std::max(1.0, settings.effort)))) {
-  monitor.Watch([this] { return best_ratio_; }, [this] { return Leader(); });
+  monitor.Watch([this] { return best_ratio_; }, [this] { return angles.Wrapped(Leader()); });
   if (settings.skips_invalid) RequireInputsOfPieces(space.inputs());
   if (settings.form == Form::kAny || settings.skips_invalid)
     RequireAnyForm("skipping invalid points");
@@ -79,8 +89,28 @@ void Search::SetStart(const Model& start) {
   }
   Model copy(start, {.threads = monitor.threads()});
   copy.SetReport({});
-  if (!start.plain()) RequireAnyForm("a start that has pieces");
-  start_ = std::move(copy);
+  AdoptPeriods(start);
+  if (start.pieces() != nullptr) RequireAnyForm("a start that has pieces");
+  start_ = angles.Unwrapped(std::move(copy));
+}
+
+// Without the option, the periods are the start's. With it, the start may lack some of them.
+void Search::AdoptPeriods(const Model& start) {
+  const std::vector<double> periods = PeriodsOfStart(start);
+  Angles adopted(angles.box(), settings.periods.empty() ? periods : settings.periods);
+  for (int64_t input = 0; input < start.inputs(); ++input) {
+    if (periods[input] > 0 && periods[input] != adopted.period(input)) {
+      Fail(Fault::kInvalidArgument, "option \"periodic\" is ", adopted.period(input), " for input ",
+           input, ", but the start has the period ", periods[input], " there");
+    }
+    if (adopted.period(input) > 0 && start.IsLogarithmicInput(input)) {
+      Fail(Fault::kInvalidArgument, "input ", input,
+           " has a period, but the start takes its logarithm");
+    }
+  }
+  space = Space(adopted.FirstPeriod(adopted.box()), adopted.NamedLogarithms(settings.log_inputs));
+  if (adopted.any()) samples.KeepWithin(space.box());
+  angles = std::move(adopted);
 }
 
 int64_t Search::MaxLabels() const {
@@ -97,7 +127,14 @@ int64_t Search::MaxParameters() const {
 }
 
 int64_t Search::Reserve() const {
-  return static_cast<int64_t>(std::ceil(kReserveShare * static_cast<double>(max_evaluations)));
+  return ReserveForCheck(max_evaluations) + ReserveForLaterPeriods();
+}
+
+int64_t Search::ReserveForLaterPeriods() const {
+  if (angles.whole().empty()) return 0;
+  const int64_t on_faces = space.dimensions() == 1 ? 1 : kMostProbesOfUpperFaces;
+  return std::min(CeilDivide(ReserveForCheck(max_evaluations), kReserveOverLaterPeriods),
+                  angles.has_later_periods() ? kMostProbesOfLaterPeriods : on_faces);
 }
 
 Resumable<> Search::Evaluate(std::vector<Point> points, std::optional<int64_t> limit) {
@@ -140,12 +177,18 @@ void Search::RecordLabels(const std::vector<Point>& points) {
   }
 }
 
+std::vector<Point> Search::Design(int64_t count) {
+  std::vector<Point> points = space.Design(count, random);
+  features.SpreadEvenly(space.box(), points, random);
+  return points;
+}
+
 std::vector<Point> Search::MissingDesign(int64_t count) {
   const int64_t missing = std::min(count - samples.size(), Spare());
   if (missing <= 0) return {};
   std::vector<Point> points = space.Corners(std::max<int64_t>(2, missing / 4));
   std::erase_if(points, [&](const Point& point) { return samples.Find(point) >= 0; });
-  Append(points, space.Design(std::max<int64_t>(0, missing - std::ssize(points)), random));
+  Append(points, Design(std::max<int64_t>(0, missing - std::ssize(points))));
   return points;
 }
 
@@ -214,14 +257,14 @@ std::vector<double> Search::Emphasis(const Coordinates& coordinates) const {
   return weights;
 }
 
-Model Search::Assemble(const Stack& stack, std::span<const int64_t> inputs,
+Model Search::Assemble(const Stack& stack, std::span<const int64_t> columns,
                        const Coordinates& coordinates) const {
-  Stack whole = WithUnusedInputs(stack, inputs, space.inputs());
+  Stack whole = WithUnusedInputs(stack, columns, space.inputs() + features.extra());
   Network network(std::move(whole.architecture), std::move(whole.parameters),
                   {.threads = monitor.threads()});
   network.SetInputScaling(coordinates.inputs);
   network.SetOutputScaling(coordinates.outputs);
-  return Model(std::move(network));
+  return features.Attach(std::move(network));
 }
 
 bool Search::IsNearTrueBorder(std::span<const double> x) const {
@@ -234,10 +277,9 @@ bool Search::IsNearTrueBorder(std::span<const double> x) const {
 bool Search::Counts(const Model& model, int64_t sample) const {
   if (!regional()) return true;
   const std::span<const double> x = samples.x().Row(sample);
-  const auto label_of = [&](std::span<const double> point) { return LabelAt(model, point); };
   const int32_t label = labels.At(x).value_or(0);
-  if (label < 0 || (label != label_of(x) && IsNearTrueBorder(x))) return false;
-  return model.plain() || !IsNearBorder(label_of, space, x, border_distance);
+  if (label < 0 || (label != LabelAt(model, x) && IsNearTrueBorder(x))) return false;
+  return !IsNearBorder(model, space, x, border_distance);
 }
 
 Misfit Search::Measure(const Model& model, int64_t first) const {

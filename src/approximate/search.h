@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "approximate/angles.h"
 #include "approximate/label_store.h"
 #include "approximate/misfit.h"
 #include "approximate/resumable.h"
@@ -26,7 +27,11 @@ class Search {
 
   const ApproximationSettings settings;
   const Goal& goal = settings.goal;
-  Space space;  // its logarithms are the caller's, until a strategy chooses more
+  Angles angles;
+  // It has the first period of each angle. Its logarithms are the caller's, until a strategy
+  // chooses more.
+  Space space;
+  Features features;  // that the next network reads
   // Empty, or whether a strategy has chosen each output's logarithm. See MakeCoordinates.
   std::vector<bool> log_outputs;
   bool has_final_logarithms = false;  // the goal adds none to those
@@ -45,7 +50,7 @@ class Search {
   // Samples before this one may have been fitted, or have steered the fit.
   int64_t first_unseen = 0;
 
-  // The model to continue from.
+  // The model to continue from. Like every model of a search, it is not wrapped (angles.h).
   const std::optional<Model>& start() const { return start_; }
   // Each of these two fails if the caller asked for a plain model that it rules out.
   void SetStart(const Model& start);
@@ -69,6 +74,8 @@ class Search {
 
   // The evaluations that are kept for the last check, and those that a strategy may still ask for.
   int64_t Reserve() const;
+  // The part of the reserve that the check leaves for the rest of the box, beyond the first period.
+  int64_t ReserveForLaterPeriods() const;
   int64_t Spare() const {
     return std::max<int64_t>(0, max_evaluations - Reserve() - samples.evaluations());
   }
@@ -84,6 +91,8 @@ class Search {
   Resumable<> Evaluate(std::vector<Point> points, std::optional<int64_t> limit = std::nullopt);
   // The same for their labels alone. Only where invalid points are skipped does that take values.
   Resumable<> Label(std::vector<Point> points, std::optional<int64_t> limit = std::nullopt);
+  // The space's design, but even along the angles that have harmonics.
+  std::vector<Point> Design(int64_t count);
   // What is missing of a design of `count` samples, corners included, within the spare evaluations.
   std::vector<Point> MissingDesign(int64_t count);
   // Evaluates that.
@@ -100,8 +109,8 @@ class Search {
   // The weight of each [sample, output] that makes equal shares of the goal count equally. The mean
   // is 1.
   std::vector<double> Emphasis(const Coordinates& coordinates) const;
-  // The model of layers that read these inputs.
-  Model Assemble(const Stack& stack, std::span<const int64_t> inputs,
+  // The model of layers that read these features, whose coordinates these are.
+  Model Assemble(const Stack& stack, std::span<const int64_t> columns,
                  const Coordinates& coordinates) const;
 
   // Whether a labelled point has a neighbour (near_border.h) that is known to have another label.
@@ -134,6 +143,7 @@ class Search {
 
  private:
   void RequireAnyForm(std::string_view why);
+  void AdoptPeriods(const Model& start);
   Resumable<> Ask(std::vector<Point> points, bool values, std::optional<int64_t> limit);
   void RecordLabels(const std::vector<Point>& points);
 

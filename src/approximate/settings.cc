@@ -16,6 +16,8 @@ ApproximationSettings ParseApproximationSettings(const Options& options) {
           .skips_invalid = options.Get("invalid").String() == "skip",
           .border_distance = options.Value<double>("border_distance"),
           .log_inputs = options.Get("log_inputs").Ints(),
+          .periods =
+              options.Has("periodic") ? options.Get("periodic").Numbers() : std::vector<double>(),
           .has_jacobians = options.Value<bool>("jacobians"),
           .effort = options.Value<double>("effort"),
           .seed = options.Value<int64_t>("seed"),

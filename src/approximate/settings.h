@@ -18,6 +18,7 @@ struct ApproximationSettings {
   bool skips_invalid;
   double border_distance;           // as a share of each side of the box
   std::vector<int64_t> log_inputs;  // flags: one for all, or one for each
+  std::vector<double> periods;      // likewise, or none if the option is not set
   bool has_jacobians;
   double effort;
   int64_t seed;

@@ -85,7 +85,10 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
   if (summary.stop_reason == StopReason::kEvaluationLimit && search.short_of_time) {
     summary.stop_reason = StopReason::kTimeLimit;
   }
-  if (!best.plain()) summary.seams = MeasureSeams(best, search.space, search.goal);
+  if (const std::vector<int64_t> wraps = search.angles.WrapSeams(best);
+      best.pieces() != nullptr || !wraps.empty()) {
+    summary.seams = MeasureSeams(search.angles.Unwrapped(best), search.space, search.goal, wraps);
+  }
   if (misfit.worst_ratio > 1 || MissedBorders(search, findings)) {
     summary.diagnosis = Diagnose(search, misfit, findings, summary.stop_reason);
   }

@@ -21,12 +21,12 @@ struct ApproximationSummary {
   int64_t rows;
   int64_t held_out_rows;
   double float_error;
-  std::optional<Seams> seams{};          // of a model of pieces
+  std::optional<Seams> seams{};          // of pieces, or of a wrapped angle
   std::optional<Diagnosis> diagnosis{};  // if the goal is missed
   std::vector<std::string> warnings{};
 };
 
-// A search that is not over counts as cancelled.
+// `best` is wrapped (angles.h). A search that is not over counts as cancelled.
 ApproximationSummary Summarize(const Search& search, const Model& best, const Findings& findings);
 
 }  // namespace uat

@@ -123,11 +123,10 @@ Resumable<> SurveyRegions(Search& search) {
 
 std::vector<int64_t> Mislabelled(const Search& search, const Model& model, int64_t first) {
   std::vector<int64_t> wrong;
-  const auto label_of = [&](std::span<const double> place) { return LabelAt(model, place); };
   for (int64_t point = first; point < search.labels.size(); ++point) {
     const std::span<const double> x = search.labels.x().Row(point);
-    if (label_of(x) != search.labels[point] &&
-        !IsNearBorder(label_of, search.space, x, search.border_distance) &&
+    if (LabelAt(model, x) != search.labels[point] &&
+        !IsNearBorder(model, search.space, x, search.border_distance) &&
         !search.IsNearTrueBorder(x)) {
       wrong.push_back(point);
     }
@@ -140,7 +139,7 @@ Resumable<> LabelAroundMislabelled(Search& search, const Model& model, int64_t f
                                    int64_t limit) {
   constexpr size_t kMostExamined = 2000;
   const std::vector<int64_t> wrong = Mislabelled(search, model, first);
-  if (wrong.empty() || wrong.size() > kMostExamined || model.plain()) co_return;
+  if (wrong.empty() || wrong.size() > kMostExamined || model.pieces() == nullptr) co_return;
   std::vector<Point> points;
   for (const int64_t point : wrong) {
     Append(points, NeighboursOf(search.space, search.labels.x().Row(point),

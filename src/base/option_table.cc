@@ -79,7 +79,7 @@ constexpr OptionSpec kTable[] = {
                     "their rows: one flag, or one for each output."},
     {.name = "periodic",
      .type = kDoubles,
-     .calls = "fit",
+     .calls = "fit, approximate",
      .default_value = "[0]",
      .new_models_only = true,
      .description = "The period of inputs that repeat, such as 360 for a heading, and 0 for the "

@@ -64,6 +64,7 @@ class RegionSearch {
     settings.form = Form::kPlain;
     settings.skips_invalid = false;
     settings.allowance.max_seconds.reset();  // the whole search keeps the time
+    settings.periods.clear();                // and wraps the angles
     settings.log_inputs.clear();
     for (const Scaling::Column& column : whole_.space.scaling().columns()) {
       settings.log_inputs.push_back(column.logarithmic ? 1 : 0);

@@ -144,7 +144,7 @@ void AddRegionCells(const Disassembler& start, std::vector<PieceBox> pieces, int
 }  // namespace
 
 bool CanResume(const Model& start, const Box& box) {
-  if (start.plain() || start.domain() != box) return false;
+  if (start.pieces() == nullptr || start.domain() != box) return false;
   const PieceTree& tree = start.pieces()->tree();
   return std::ranges::all_of(tree.borders, [&](const PieceTree::Piece& border) {
     const Architecture& basis = tree.bases[border.basis].architecture;

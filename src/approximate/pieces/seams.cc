@@ -19,8 +19,12 @@ constexpr int64_t kJacobianEntriesAtOnce = 1 << 20;
 
 class SeamWalk {
  public:
-  SeamWalk(const Pieces& pieces, const Space& space) : pieces_(pieces), space_(space) {
-    const int64_t faces = std::ssize(pieces.tree().nodes) / 2 * space.dimensions();
+  // Without pieces, the box is the one leaf.
+  SeamWalk(const Pieces* pieces, const Space& space, std::span<const int64_t> wraps)
+      : pieces_(pieces), space_(space), wraps_(wraps) {
+    const int64_t faces = pieces != nullptr
+                              ? std::ssize(pieces->tree().nodes) / 2 * space.dimensions()
+                              : std::ssize(wraps);
     on_face_ = space.dimensions() == 1 ? 1
                                        : std::clamp(kSeamPoints / std::max<int64_t>(faces, 1),
                                                     kFewestOnFace, kMostOnFace);
@@ -28,13 +32,17 @@ class SeamWalk {
 
   // Pairs of rows: one just below a seam, and one on it.
   std::vector<double> Pairs() && {
-    Visit(0, space_.box());
+    if (pieces_ != nullptr) {
+      Visit(0, space_.box());
+    } else {
+      AddLowerFaces(0, space_.box());
+    }
     return std::move(x_);
   }
 
  private:
   void Visit(int32_t index, const Box& box) {
-    const PieceTree::Node& node = pieces_.tree().nodes[index];
+    const PieceTree::Node& node = pieces_->tree().nodes[index];
     if (node.kind == PieceTree::Node::kLeaf) {
       if (node.index >= 0) AddLowerFaces(index, box);
       return;
@@ -53,25 +61,29 @@ class SeamWalk {
   void AddLowerFaces(int32_t leaf, const Box& box) {
     const Space cell = space_.Part(box);
     for (const int64_t input : space_.free()) {
-      if (box.lower[input] == space_.box().lower[input]) continue;
+      const bool at_wrap = box.lower[input] == space_.box().lower[input];
+      if (at_wrap && !std::ranges::binary_search(wraps_, input)) continue;
       for (const Point& unit : CellProbes(cell.dimensions(), on_face_, random_)) {
         Point on = cell.FromUnit(unit);
         on[input] = box.lower[input];
         Point before = on;
-        before[input] = JustBelow(on[input]);
-        const int32_t other = pieces_.Leaf(before.data());
-        if (pieces_.Leaf(on.data()) != leaf || pieces_.LabelAt(other) != pieces_.LabelAt(leaf) ||
-            pieces_.PieceAt(other) == pieces_.PieceAt(leaf)) {
-          continue;
-        }
+        before[input] = JustBelow(at_wrap ? space_.box().upper[input] : on[input]);
+        if (pieces_ != nullptr && !IsSeamOf(leaf, before, on, at_wrap)) continue;
         Append(x_, before);
         Append(x_, on);
       }
     }
   }
 
-  const Pieces& pieces_;
+  bool IsSeamOf(int32_t leaf, const Point& before, const Point& on, bool at_wrap) const {
+    const int32_t other = pieces_->Leaf(before.data());
+    return pieces_->Leaf(on.data()) == leaf && pieces_->LabelAt(other) == pieces_->LabelAt(leaf) &&
+           (at_wrap || pieces_->PieceAt(other) != pieces_->PieceAt(leaf));
+  }
+
+  const Pieces* pieces_;
   const Space& space_;
+  std::span<const int64_t> wraps_;
   int64_t on_face_;
   Random random_{0};
   std::vector<double> x_;
@@ -79,12 +91,12 @@ class SeamWalk {
 
 }  // namespace
 
-Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal) {
+Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal,
+                   std::span<const int64_t> wraps) {
   const int64_t inputs = model.inputs();
   const int64_t outputs = model.outputs();
   Seams seams{std::vector<double>(outputs), std::vector<double>(outputs), {}};
-  if (model.plain()) return seams;
-  const std::vector<double> storage = SeamWalk(*model.pieces(), space).Pairs();
+  const std::vector<double> storage = SeamWalk(model.pieces(), space, wraps).Pairs();
   const Matrix x(storage.data(), std::ssize(storage) / inputs, inputs);
   const int64_t at_once = 2 * CeilDivide(kJacobianEntriesAtOnce, 2 * inputs * outputs);
   std::vector<double> ratios(x.rows / 2);

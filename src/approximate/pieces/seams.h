@@ -1,5 +1,6 @@
-// The steps where two pieces of one region meet. Each piece is within the goal, so the step in
-// value is at most twice that. Measuring it takes no evaluations of the function.
+// The steps where two pieces of one region meet, or the two ends of a wrapped angle. Each side is
+// within the goal, so the step in value is at most twice that, unless the function jumps at the
+// wrap. Measuring it takes no evaluations of the function.
 #pragma once
 
 #include <vector>
@@ -18,7 +19,8 @@ struct Seams {
   std::vector<Point> worst_points;
 };
 
-// Zeros for a plain model.
-Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal);
+// Of a model that is not yet wrapped. The two faces of the box meet along each input in `wraps`.
+Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal,
+                   std::span<const int64_t> wraps = {});
 
 }  // namespace uat
