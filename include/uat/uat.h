@@ -235,6 +235,7 @@ UAT_API void uat_data_destroy(uat_data* data);
  *   "targets"    [rows, outputs]
  *   "weights"    [rows, 1]; optional. A weight of 2 counts as the row twice, and 0 leaves it out.
  *   "jacobians"  [rows, outputs*inputs]; optional: each row's d target / d input, [outputs, inputs]
+ *   "groups"     [rows, 1]; optional. Rows with the same number are held out together.
  *   "validation_inputs", "validation_targets", "validation_weights"
  *                optional rows that are never trained on
  *

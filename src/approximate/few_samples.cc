@@ -87,6 +87,7 @@ FitSettings SettingsForRound(Search& search, const Coordinates& coordinates, dou
   settings.log_outputs = flags(coordinates.outputs);
   settings.periods = search.features.Periods();
   settings.max_parameters = search.MaxParameters();
+  settings.searches = false;  // the samples are scattered and exact, and their slopes are trusted
   return settings;
 }
 

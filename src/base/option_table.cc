@@ -192,6 +192,12 @@ constexpr OptionSpec kTable[] = {
      .new_models_only = true,
      .description = "How many networks a default fit averages into one wider one. The default is 1 "
                     "with hidden or on noise-free data, and else up to 4."},
+    {.name = "jacobian_weight",
+     .type = kDouble,
+     .calls = "fit",
+     .description = "The weight of each supplied slope beside a value's, with both standardised; 0 "
+                    "ignores them. The default fit chooses it on held-out rows, and a single run "
+                    "takes 1."},
     {.name = "folds",
      .type = kInt,
      .calls = "fit",

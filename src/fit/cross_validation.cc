@@ -44,10 +44,10 @@ TableFit FitAndCrossValidate(const Data& data, const Model* start, const FitSett
   const Coordinates raw{Scaling(data.training.inputs.columns()),
                         Scaling(data.training.targets.columns())};
   const Samples samples = CheckedSamples("", data.training, raw, monitor.team());
-  const Groups groups(samples, Random::Mix(settings.seed), Groups::kInputs, monitor.team().alone());
+  const Groups groups(samples, Random::Mix(settings.seed), monitor.team().alone());
   if (folds > groups.count()) {
     Fail(Fault::kInvalidArgument, "option \"folds\" is ", folds, "; it must be from 2 to the ",
-         groups.count(), " distinct rows of inputs");
+         groups.count(), data.training.groups.given() ? " groups" : " distinct rows of inputs");
   }
 
   monitor.BeginPart(nullptr, 1 / static_cast<double>(folds + 1));

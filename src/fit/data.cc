@@ -67,6 +67,7 @@ void CheckObservations(std::string_view prefix, const Observations& observations
     CheckTable("jacobians", observations.jacobians, rows, outputs * inputs,
                {allows, in_targets.option});
   }
+  if (observations.groups.given()) CheckTable("groups", observations.groups, rows, 1);
   if (!observations.weights.given()) return;
   CheckTable(Join(prefix, "weights"), observations.weights, rows, 1);
   for (int64_t row = 0; row < rows; ++row) {
@@ -90,16 +91,17 @@ bool Observations::Counts(int64_t row) const {
 }
 
 Table& Data::Named(std::string_view name) {
-  constexpr std::array<std::string_view, 7> kNames = {"inputs",
+  constexpr std::array<std::string_view, 8> kNames = {"inputs",
                                                       "targets",
                                                       "weights",
                                                       "jacobians",
+                                                      "groups",
                                                       "validation_inputs",
                                                       "validation_targets",
                                                       "validation_weights"};
   const std::array tables = {&training.inputs,    &training.targets,  &training.weights,
-                             &training.jacobians, &validation.inputs, &validation.targets,
-                             &validation.weights};
+                             &training.jacobians, &training.groups,   &validation.inputs,
+                             &validation.targets, &validation.weights};
   const auto* found = std::ranges::find(kNames, name);
   if (found != kNames.end()) return *tables[found - kNames.begin()];
   Fail(Fault::kInvalidArgument, "array ", Quoted(name), " is unknown; did you mean ",

@@ -45,11 +45,16 @@ struct Observations {
   Table weights;    // optional: one column
   Table jacobians;  // optional: [outputs, the caller's inputs] in each row
 
+  Table groups{};           // optional: one column, in which equal numbers are held out together
+  double slope_weight = 1;  // of each of the jacobians' entries, beside a target
+
   Matrix<const double> emphasis{};  // optional: a further weight for each target
 
   bool has_gaps = false;  // whether any value may be NaN, which means "not known"
 
-  // With an encoding, `inputs` holds its features, and `unencoded` the caller's inputs.
+  bool only_categories = false;  // among the inputs
+
+  // If `inputs` holds features, as it does with an encoding, `unencoded` holds the caller's inputs.
   const Encoding* encoding = nullptr;
   Table unencoded{};
   // Optional: flags the rows that must not be held out, as nothing else could teach their labels.
@@ -59,7 +64,7 @@ struct Observations {
   // Whether the row has weight, and a target or a slope that is known.
   bool Counts(int64_t row) const;
 
-  const Table& callers_inputs() const { return encoding != nullptr ? unencoded : inputs; }
+  const Table& callers_inputs() const { return unencoded.given() ? unencoded : inputs; }
   // The caller's input that a column of `inputs` comes from.
   int64_t Source(int64_t column) const {
     return encoding != nullptr ? encoding->source(column) : column;

@@ -56,13 +56,11 @@ class Chooser {
   bool MakeFolds(const std::optional<Samples>& validation) {
     const int64_t rows = RowsToChooseOn(all_.residuals_in_row(), settings_.effort);
     const Samples sample = Thinned(all_, rows, random_.Bits());
-    if (!validation && !CanHoldOut(Groups(sample, 0, Groups::kInputs).count())) return false;
-    const Groups groups(sample, random_.Bits(), Groups::kWholeRow);
-    for (int64_t fold = 0; fold < FoldsToRun(sample.total_rows()); ++fold) {
-      folds_.push_back(validation ? Fold{sample, Thinned(*validation, rows, 0)}
-                                  : groups.HoldOut(fold, kFolds));
-    }
-    return true;
+    const uint64_t seed = random_.Bits();
+    folds_ = validation ? std::vector(FoldsToRun(sample.total_rows()),
+                                      Fold{sample, Thinned(*validation, rows, 0)})
+                        : FoldsToChooseOn(sample, seed);
+    return !folds_.empty();
   }
 
   double ScoreOf(std::span<const Trial> runs) const {

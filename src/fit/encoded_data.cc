@@ -8,6 +8,7 @@
 #include "fit/label_counts.h"
 #include "fit/learnt_codes.h"
 #include "fit/standardize.h"
+#include "fit/warnings.h"
 
 namespace uat {
 namespace {
@@ -131,13 +132,13 @@ void EncodedData::WarnOfUnseenGaps(std::span<const InputEncoding> kinds, const S
     }
   }
   fitted.team().Sum(gaps);
-  std::vector<std::string> unseen;
+  std::vector<int64_t> unseen;
   for (int64_t input = 0; input < std::ssize(kinds); ++input) {
-    if (kinds[input].missing && gaps[input] == 0) unseen.push_back(Join(input));
+    if (kinds[input].missing && gaps[input] == 0) unseen.push_back(input);
   }
   if (unseen.empty()) return;
   warnings_.push_back(
-      Join("No row has a gap in ", unseen.size() == 1 ? "input " : "inputs ", ListOfTexts(unseen),
+      Join("No row has a gap in ", Numbered("input", unseen),
            ", so a gap there is taken for a typical value, with an unknown error."));
 }
 

@@ -10,6 +10,22 @@ namespace {
 
 constexpr int64_t kValuesAtOnce = 1 << 16;
 
+// Squared errors are sorted by their binary exponents, from minus this to this.
+constexpr int kMostExponent = 128;
+constexpr double kDominantShare = 2.0 / 3;
+
+int64_t DominantRows(std::span<const double> histogram) {
+  const Matrix bins(histogram.data(), std::ssize(histogram) / 2, 2);
+  double wanted = 0;
+  for (int64_t bin = 0; bin < bins.rows; ++bin) wanted += kDominantShare * bins[bin][1];
+  double rows = 0;
+  for (int64_t bin = bins.rows - 1; bin >= 0 && wanted > 0; --bin) {
+    rows += bins[bin][0] * (bins[bin][1] > wanted ? wanted / bins[bin][1] : 1);
+    wanted -= bins[bin][1];
+  }
+  return static_cast<int64_t>(std::ceil(rows));
+}
+
 double Distance(double first, double second) {
   const double distance = std::abs(first - second);
   return std::isnan(distance) ? std::numeric_limits<double>::infinity() : distance;
@@ -32,7 +48,7 @@ void InChunks(const Samples& samples, const Table& inputs,
   }
 }
 
-Errors::Errors(const Coordinates& coordinates) {
+Errors::Errors(const Coordinates& coordinates) : histogram_(2 * (2 * size_t{kMostExponent} + 1)) {
   for (const Scaling::Column& column : coordinates.outputs.columns()) {
     units_.push_back(column.logarithmic ? std::exp(column.shift) : std::abs(column.scale));
   }
@@ -58,15 +74,22 @@ void Errors::AddRows(const Samples& samples, int64_t first, std::span<const doub
   for (int64_t index = 0; index < y.rows; ++index) {
     const int64_t row = samples.Row(first + index);
     const double weight = samples.observations().Weight(row);
+    double of_row = 0;
     for (int64_t output = 0; output < y.columns; ++output) {
       const double target = samples.observations().targets(row, output);
       if (std::isnan(target)) continue;
       const double error = Distance(y[index][output], target);
-      squares_[output] += weight * std::pow(error / units_[output], 2);
+      const double square = weight * std::pow(error / units_[output], 2);
+      squares_[output] += square;
+      of_row += square;
       sizes_[output] += weight * error / units_[output];
       largest_[output] = std::max(largest_[output], error);
       weights_[output] += weight;
     }
+    const int64_t bin =
+        kMostExponent + std::clamp(std::ilogb(of_row), -kMostExponent, kMostExponent);
+    histogram_[2 * bin] += 1;
+    histogram_[2 * bin + 1] += of_row;
   }
   rows_ += y.rows;
 }
@@ -76,7 +99,9 @@ ErrorSummary Errors::Summary(const Team& team) && {
   team.Sum(sizes_);
   team.Max(largest_);
   team.Sum(weights_);
+  team.Sum(histogram_);
   ErrorSummary summary;
+  summary.dominant_rows = DominantRows(histogram_);
   summary.rows = static_cast<int64_t>(team.Total(static_cast<double>(rows_)));
   for (size_t output = 0; output < units_.size(); ++output) {
     const double weight = weights_[output];

@@ -15,6 +15,8 @@ struct ErrorSummary {
   std::vector<double> rmse;
   std::vector<double> mean_absolute;
   std::vector<double> largest;
+  // The fewest rows that make up two thirds of the squared error, with each output at its scale.
+  int64_t dominant_rows = 0;
 };
 
 // Adds up the errors of one network, or of several on different rows.
@@ -37,6 +39,8 @@ class Errors {
   std::vector<double> sizes_;
   std::vector<double> largest_;
   std::vector<double> weights_;
+  // For each power of two, the rows whose squared error has that size, and then the errors' sum.
+  std::vector<double> histogram_;
   int64_t rows_ = 0;
 };
 

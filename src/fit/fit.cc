@@ -24,7 +24,8 @@ void RequireSameProblem(const Data& data, const Model* start, const Options& opt
   team.RequireSame("the options", options.Recorded().Dump());
   team.RequireSame("the columns or the kinds of array",
                    Join(data.training.inputs.columns(), " ", data.training.targets.columns(), " ",
-                        int{data.training.jacobians.given()}, int{data.validation.inputs.given()}));
+                        int{data.training.jacobians.given()}, int{data.validation.inputs.given()},
+                        int{data.training.groups.given()}));
   Json::Array labels;
   for (const auto& [input, texts] : data.labels) labels.emplace_back(Json::Array{input, texts});
   team.RequireSame("the categories or their labels", Json(std::move(labels)).Dump());
@@ -78,6 +79,10 @@ Json Report(const TableFit& fit, const Options& options) {
                summary.held_out_are_validation_rows ? "validation_rows" : "cross_validation");
     AddErrors("held_out", *summary.held_out, report);
   }
+  if (summary.between_levels) {
+    report.Set("between_levels_rmse_by_output", summary.between_levels->rmse);
+  }
+  if (summary.jacobian_weight) report.Set("jacobian_weight", *summary.jacobian_weight);
   if (summary.cross_validation) {
     const std::vector<double>& means = summary.cross_validation->mean_absolute;
     report.Set("folds", options.Get("folds"));

@@ -4,11 +4,13 @@
 #include <bit>
 
 #include "base/random.h"
+#include "fit/selection.h"
 
 namespace uat {
 namespace {
 
 constexpr uint64_t kBuckets = 4096;
+constexpr int64_t kFewGroups = 200;
 constexpr uint64_t kGapBits = ~uint64_t{0};  // for a NaN of any sign and payload
 
 uint64_t Hash(const Table& table, int64_t row, uint64_t hash) {
@@ -21,6 +23,10 @@ uint64_t Hash(const Table& table, int64_t row, uint64_t hash) {
 
 }  // namespace
 
+uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed) {
+  return Hash(data.callers_inputs(), row, Hash(data.targets, row, seed));
+}
+
 Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed) {
   if (samples.total_rows() <= rows) return samples;
   const double share = static_cast<double>(rows) / static_cast<double>(samples.total_rows());
@@ -30,9 +36,7 @@ Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed) {
   };
   const auto thin = [&](bool by_number) {
     return samples.Where([&](int64_t row) {
-      const uint64_t key =
-          Hash(data.callers_inputs(), row, Hash(data.targets, row, by_number ? seed + row : seed));
-      return Random(key).Uniform() < share;
+      return Random(RowKey(data, row, by_number ? seed + row : seed)).Uniform() < share;
     });
   };
   // A few rows repeated many times would be taken or left wholesale.
@@ -40,8 +44,8 @@ Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed) {
   return within_twice(thinned) ? thinned : thin(true);
 }
 
-Groups::Groups(const Samples& samples, uint64_t seed, Key key, bool exact)
-    : samples_(samples), seed_(seed), key_(key), exact_(exact) {
+Groups::Groups(const Samples& samples, uint64_t seed, bool exact)
+    : samples_(samples), seed_(seed), exact_(exact) {
   std::vector<double> used(exact ? 0 : kBuckets);
   for (int64_t position = 0; position < samples.size(); ++position) {
     const uint64_t bucket = Bucket(samples.Row(position));
@@ -61,8 +65,9 @@ Groups::Groups(const Samples& samples, uint64_t seed, Key key, bool exact)
 
 uint64_t Groups::Bucket(int64_t row) const {
   const Observations& data = samples_.observations();
-  const uint64_t start = key_ == kInputs ? seed_ : Hash(data.targets, row, seed_);
-  const uint64_t hash = Hash(data.callers_inputs(), row, start);
+  const uint64_t hash = data.groups.given()    ? Hash(data.groups, row, seed_)
+                        : data.only_categories ? RowKey(data, row, seed_)
+                                               : Hash(data.callers_inputs(), row, seed_);
   return exact_ ? hash : hash % kBuckets;
 }
 
@@ -76,6 +81,26 @@ Fold Groups::HoldOut(int64_t part, int64_t parts) const {
     return PartOf(row, parts) == part && (irreplaceable.empty() || irreplaceable[row] == 0);
   };
   return {samples_.Where([&](int64_t row) { return !held(row); }), samples_.Where(held)};
+}
+
+int64_t DistinctInputs(const Samples& samples) {
+  Observations by_inputs = samples.observations();
+  by_inputs.groups = {};
+  by_inputs.only_categories = false;
+  return Groups(samples.Over(by_inputs), 0).count();
+}
+
+// The error of a few large groups depends on which are held out, so then all folds are run.
+std::vector<Fold> FoldsToChooseOn(const Samples& samples, uint64_t seed) {
+  const Groups groups(samples, seed);
+  const bool given = samples.observations().groups.given();
+  if (given ? groups.count() < 2 : !CanHoldOut(groups.count())) return {};
+  const int64_t parts = std::min(kFolds, groups.count());
+  const int64_t count = std::min(
+      parts, FoldsToRun(groups.count() < kFewGroups ? groups.count() : samples.total_rows()));
+  std::vector<Fold> folds;
+  for (int64_t part = 0; part < count; ++part) folds.push_back(groups.HoldOut(part, parts));
+  return folds;
 }
 
 }  // namespace uat

@@ -8,6 +8,9 @@
 
 namespace uat {
 
+// A hash of a row's values.
+uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed);
+
 // About `rows` of the samples, or all of them if there are no more.
 Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed);
 
@@ -16,14 +19,14 @@ struct Fold {
   Samples held_out;
 };
 
-// Rows with equal keys. Copies of a row stay together, or a model could pass by remembering them.
+// Rows that are held out together, or a model could pass by remembering what they share. They are
+// the caller's groups, or else rows with equal inputs. If all inputs are categories, there is
+// nothing between them to predict, so only exact copies of a row stay together.
 class Groups {
  public:
-  enum Key { kInputs, kWholeRow };
-
   // Keys are hashed into a few thousand buckets, so that a team can agree on them with one sum. If
   // `exact`, which only a process that is alone can ask for, distinct keys stay apart.
-  Groups(const Samples& samples, uint64_t seed, Key key, bool exact = false);
+  Groups(const Samples& samples, uint64_t seed, bool exact = false);
 
   // The number of groups. Unless exact, it is right while that is below a few dozen.
   int64_t count() const { return std::ssize(buckets_); }
@@ -38,9 +41,15 @@ class Groups {
 
   const Samples& samples_;
   uint64_t seed_;
-  Key key_;
   bool exact_;
   std::vector<uint64_t> buckets_;  // those in use, in rising order
 };
+
+// The number of distinct rows of inputs. It is right below a few dozen, and is never more than a
+// few thousand.
+int64_t DistinctInputs(const Samples& samples);
+
+// The folds on which a fit makes its choices. There are none if the groups are too few.
+std::vector<Fold> FoldsToChooseOn(const Samples& samples, uint64_t seed);
 
 }  // namespace uat

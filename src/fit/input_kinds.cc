@@ -97,8 +97,14 @@ Data CheckedData(const Data& data, const Model* start, const FitSettings& settin
     if (!kinds[input].labels.empty()) checked.labels[input] = kinds[input].labels;
   }
   checked.Check(gaps);
+  if (settings.jacobian_weight && !data.training.jacobians.given()) {
+    Fail(Fault::kInvalidArgument, "option \"jacobian_weight\" needs jacobians");
+  }
   RequireIndices("inputs", data.training.inputs, kinds);
   RequireIndices("validation_inputs", data.validation.inputs, kinds);
+  checked.training.only_categories = checked.labels.size() == kinds.size();
+  checked.training.slope_weight = settings.jacobian_weight.value_or(1);
+  if (checked.training.slope_weight == 0) checked.training.jacobians = {};
   checked.training.has_gaps = checked.validation.has_gaps =
       std::ranges::count(gaps.inputs, 1) + std::ranges::count(gaps.targets, 1) > 0;
   return checked;

@@ -57,7 +57,7 @@ class CodeLearner {
         coordinates_(RawCoordinates(data, settings)),
         all_(Samples(observations_, coordinates_, monitor.team()).Where(includes)),
         samples_(Thinned(all_, kRowsForCodes, random_.Bits())),
-        groups_(all_, random_.Bits(), Groups::kWholeRow),
+        groups_(all_, random_.Bits()),
         inputs_(encoding_.all()) {
     if (std::exchange(coordinates_.counts, false)) coordinates_.outputs = Scaling(all_.outputs());
     coordinates_.outputs = Standardized(coordinates_.outputs, all_, observations_.targets);

@@ -72,6 +72,20 @@ Samples Samples::In(const Coordinates& coordinates) const {
   return moved;
 }
 
+Samples Samples::Over(const Observations& observations) const {
+  Samples moved = *this;
+  moved.observations_ = &observations;
+  return moved;
+}
+
+std::vector<double> Samples::AllInputs() const {
+  std::vector<int64_t> positions(size());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::vector<double> values(size() * inputs());
+  Gather(positions, Matrix(values.data(), size(), inputs()));
+  return values;
+}
+
 Samples Samples::WithColumns(std::vector<int64_t> columns) const {
   Samples narrower = *this;
   narrower.columns_ = std::move(columns);
@@ -165,11 +179,12 @@ void Samples::GatherTargets(std::span<const int64_t> positions, int64_t channel,
 }
 
 Term Samples::Residuals(const std::vector<Loss>& losses) const {
-  const double weight = 1 / static_cast<double>(1 + slopes());
+  const double slope_weight = observations_->slope_weight;
+  const double weight = 1 / (1 + slope_weight * static_cast<double>(slopes()));
   Term term{*this, {{kValues, weight, losses}}};
   for (int64_t input = 0; input < inputs(); ++input) {
     if (!observations_->HasSlopes(columns_[input])) continue;
-    term.blocks.push_back({input, weight, std::vector<Loss>(losses.size())});
+    term.blocks.push_back({input, weight * slope_weight, std::vector<Loss>(losses.size())});
   }
   return term;
 }

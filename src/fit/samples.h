@@ -31,6 +31,8 @@ class Samples final : public Examples {
   Samples Where(FunctionRef<bool(int64_t row)> keep) const;
   // The same rows in other coordinates, which must outlast the result.
   Samples In(const Coordinates& coordinates) const;
+  // The same rows and columns of another table, which has as many rows and must outlast the result.
+  Samples Over(const Observations& observations) const;
   Samples WithColumns(std::vector<int64_t> columns) const;
 
   const Observations& observations() const { return *observations_; }
@@ -62,9 +64,12 @@ class Samples final : public Examples {
   Matrix<const double> Directions(std::span<const int64_t> positions, int64_t channel,
                                   std::vector<double>& room) const override;
 
-  // The residuals of the values under these losses, and of any slopes under the squared loss. Each
-  // of those blocks has the same weight, and the weights add up to 1.
+  // The residuals of the values under these losses, and of any slopes under the squared loss. The
+  // blocks' weights add up to 1.
   Term Residuals(const std::vector<Loss>& losses) const;
+
+  // All of this rank's samples in the layers' coordinates, a row for each.
+  std::vector<double> AllInputs() const;
 
   // The supplied slope of an output along a column that has slopes, in the layers' coordinates. It
   // is NaN if it is not known.

@@ -69,6 +69,7 @@ FitSettings ParseFitSettings(const Options& options) {
       .standardize = options.Value<bool>("standardize"),
       .loss = loss,
       .optimizer = ParseOptimizerSettings(options),
+      .jacobian_weight = options.IfSet<double>("jacobian_weight"),
       .effort = options.Value<double>("effort"),
       .seed = options.Value<int64_t>("seed"),
       .folds = options.IfSet<int64_t>("folds"),

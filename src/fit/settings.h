@@ -55,6 +55,9 @@ struct FitSettings {
   bool standardize;
   LossSettings loss;
   OptimizerSettings optimizer;
+  std::optional<double> jacobian_weight;
+  // Whether the default fit is only the first step of a TableSearch.
+  bool searches = true;
   double effort;
   int64_t seed;
   std::optional<int64_t> folds;

@@ -25,9 +25,12 @@ struct FitSummary {
   std::vector<double> history_iterations;
   std::vector<double> history_losses;
 
+  std::optional<double> jacobian_weight{};
+
   ErrorSummary training{};
   std::optional<ErrorSummary> held_out{};
   bool held_out_are_validation_rows = false;
+  std::optional<ErrorSummary> between_levels{};  // an estimate, which `held_out` includes
   std::optional<ErrorSummary> cross_validation{};
   double float_error = 0;
   std::vector<std::string> warnings{};

@@ -4,13 +4,13 @@
 
 #include "base/vectors.h"
 #include "fit/coordinates.h"
-#include "fit/default_fit.h"
 #include "fit/domain.h"
 #include "fit/encoded_data.h"
 #include "fit/folds.h"
 #include "fit/input_kinds.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
+#include "fit/table_search.h"
 #include "fit/warnings.h"
 #include "network/fold.h"
 
@@ -90,6 +90,14 @@ FitSummary SummarizeRun(const Trial& trial, StopReason stop_reason, const FitSet
           .history_losses = trial.run.history_losses};
 }
 
+// Adds errors that have another cause, and so add in square.
+void Include(const ErrorSummary& further, ErrorSummary& errors) {
+  for (size_t output = 0; output < errors.rmse.size(); ++output) {
+    errors.rmse[output] = std::hypot(errors.rmse[output], further.rmse[output]);
+    errors.largest[output] = std::max(errors.largest[output], further.largest[output]);
+  }
+}
+
 class Fitter {
  public:
   Fitter(const Data& data, const Model* start, const FitSettings& settings, Monitor& monitor,
@@ -114,19 +122,23 @@ class Fitter {
 
   TableFit Fit() {
     const double variance = ChoosesOnRawTargets() ? TargetVariance(samples_) : 1;
-    Trainer trainer(monitor_, MakeLosses(coordinates_, settings_.loss, variance));
-    monitor_.Watch([&] { return trainer.BestLoss(); }, [&] { return Finished(*trainer.Best()); });
+    TableSearch search(monitor_, samples_, validation_, settings_, variance,
+                       [&](const Trial& trial) { return Finished(trial); });
     try {
-      Choice choice =
-          RunsOnce() ? RunOnce(trainer) : DefaultFit(trainer, samples_, validation_, settings_);
-      if (start_ == nullptr) {
-        ZeroConstantOutputs(choice.result, Extent(samples_, samples_.observations().targets));
+      if (RunsOnce()) {
+        search.RunOnce(start_ != nullptr ? start_->inner_network() : nullptr);
+      } else {
+        search.Choose();
       }
-      return Measured(choice, ReasonOf(choice.result.run, settings_));
     } catch (const Interrupted&) {
       const StopReason reason = monitor_.Acknowledge();
-      return Measured(BestSoFar(trainer), reason);
+      return Measured(search.found(), reason);
     }
+    SearchResult found = search.found();
+    if (start_ == nullptr) {
+      ZeroConstantOutputs(found.choice.result, Extent(samples_, samples_.observations().targets));
+    }
+    return Measured(found, ReasonOf(found.choice.result.run, settings_));
   }
 
  private:
@@ -136,24 +148,6 @@ class Fitter {
   bool ChoosesOnRawTargets() const {
     return !RunsOnce() && !coordinates_.counts &&
            (!standardizes_ || settings_.OutputActivation() != Activation{});
-  }
-
-  Choice RunOnce(Trainer& trainer) const {
-    std::vector<Trial> trials = {
-        SingleRun(samples_, settings_, start_ != nullptr ? start_->inner_network() : nullptr)};
-    trials.front().held_out = validation_;
-    trials.front().stop_early = validation_.has_value();
-    trainer.Train("fitting", 1, trials);
-    return {trials.front()};
-  }
-
-  static Choice BestSoFar(const Trainer& trainer) {
-    Choice choice{*trainer.Best()};
-    Trial& best = choice.result;
-    // The targets' mean is a better guess than a random start.
-    if (best.run.steps == 0 && best.fresh) std::ranges::fill(best.run.parameters, 0);
-    if (best.held_out) choice.checks = {best};
-    return choice;
   }
 
   Model Finished(const Trial& trial) const {
@@ -167,7 +161,8 @@ class Fitter {
     return model;
   }
 
-  TableFit Measured(const Choice& choice, StopReason stop_reason) const {
+  TableFit Measured(const SearchResult& found, StopReason stop_reason) const {
+    const Choice& choice = found.choice;
     const Settings limited{.threads = monitor_.threads()};
     const Model model(Finished(choice.result), limited);
     FitSummary summary = SummarizeRun(choice.result, stop_reason, settings_);
@@ -188,6 +183,11 @@ class Fitter {
     }
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());
+    std::ranges::copy(found.warnings, std::back_inserter(summary.warnings));
+    summary.between_levels = found.between_levels;
+    if (found.between_levels && !validation_) Include(*found.between_levels, *summary.held_out);
+    summary.jacobian_weight =
+        samples_.slopes() > 0 ? std::optional(found.slope_weight) : settings_.jacobian_weight;
     return {Model(model, {}), std::move(summary)};
   }
 

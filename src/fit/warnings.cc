@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 
+#include "base/vectors.h"
 #include "fit/standardize.h"
 
 namespace uat {
@@ -10,6 +11,16 @@ namespace {
 
 // A network's start and penalty suit targets whose spread is within this factor of 1.
 constexpr double kMostSpreadFactor = 50;
+
+// An error within this factor of the targets' deviation is that of a constant, given the chance in
+// held-out errors and their slight optimism.
+constexpr double kConstantsError = 0.97;
+
+// For normal errors, 23% of the rows make two thirds of the squared error. The corners of an exact
+// table often dominate its error too, which matters little while that is a small part of the
+// spread.
+constexpr double kFewRowsShare = 0.02;
+constexpr double kLeastErrorToBlame = 0.01;
 
 // Limits on the values of an activation. Those of silu and gelu are rounded outward.
 std::pair<double, double> ValueRange(Activation activation) {
@@ -66,7 +77,52 @@ std::optional<std::string> TargetsOutOfScale(const Samples& samples) {
   return std::nullopt;
 }
 
+// The held-out error of each output over its deviation, or 0 for one that does not vary.
+std::vector<double> RelativeErrors(const ErrorSummary& errors, const Samples& samples) {
+  const Coordinates raw{samples.coordinates().inputs, Scaling(samples.outputs())};
+  std::vector<double> ratios = TargetSpreads(samples.In(raw));
+  for (size_t output = 0; output < ratios.size(); ++output) {
+    if (ratios[output] > 0) ratios[output] = errors.rmse[output] / ratios[output];
+  }
+  return ratios;
+}
+
+std::optional<std::string> NoBetterThanConstant(std::span<const double> relative_errors) {
+  std::vector<int64_t> outputs;
+  for (int64_t output = 0; output < std::ssize(relative_errors); ++output) {
+    if (relative_errors[output] >= kConstantsError) outputs.push_back(output);
+  }
+  if (outputs.empty()) return std::nullopt;
+  return Join("The fit found nothing better than a constant",
+              relative_errors.size() == 1 ? "" : Join(" for ", Numbered("output", outputs)),
+              ": its held-out RMSE is about the targets' standard deviation, or more.");
+}
+
+std::optional<std::string> FewRowsDominate(const FitSummary& summary) {
+  for (const ErrorSummary* errors : {&*summary.held_out, &summary.training}) {
+    const int64_t few = errors->dominant_rows;
+    const double most = kFewRowsShare * static_cast<double>(errors->rows);
+    if (few == 0 || static_cast<double>(few) > most) continue;
+    return Join(
+        "A few rows dominate the error: ", few, " of the ", errors->rows,
+        errors == &summary.training ? " training" : " held-out",
+        few == 1 ? " rows makes" : " rows make",
+        " two thirds of its square. Look for outliers, or a feature that has too few rows.");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::string Numbered(std::string_view noun, std::span<const int64_t> indices) {
+  constexpr size_t kMostListed = 10;
+  std::string text = Join(noun, indices.size() == 1 ? " " : "s ");
+  for (size_t index = 0; index < std::min(indices.size(), kMostListed); ++index) {
+    text += Join(index == 0 ? "" : ", ", indices[index]);
+  }
+  return indices.size() <= kMostListed ? text
+                                       : Join(text, " and ", indices.size() - kMostListed, " more");
+}
 
 std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& summary,
                                      const Samples& samples, bool chose_on_raw_targets) {
@@ -87,6 +143,13 @@ std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& sum
     if (!std::isnan(summary.held_out->rmse[output])) continue;
     warnings.push_back(Join("No held-out row has a target for output ", output,
                             ", so its error on new rows is unknown."));
+  }
+  if (summary.held_out) {
+    const std::vector<double> errors = RelativeErrors(*summary.held_out, samples);
+    if (auto warning = NoBetterThanConstant(errors)) warnings.push_back(std::move(*warning));
+    if (auto warning = FewRowsDominate(summary); warning && MaxNorm(errors) > kLeastErrorToBlame) {
+      warnings.push_back(std::move(*warning));
+    }
   }
   const Activation last = choice.result.architecture.layers().back().activation;
   if (auto warning = TargetsOutOfReach(last, samples)) warnings.push_back(std::move(*warning));

@@ -20,12 +20,14 @@ def error(net):
     return np.sqrt(np.mean((net(FRESH)[:, 0] - truth(FRESH)) ** 2))
 
 
-def test_replicates_reveal_unrelated_levels():
+def test_unrelated_levels_are_learnt_as_a_category_and_else_reported():
     random = np.random.default_rng(1)
     levels, means = np.arange(20.0), random.normal(size=20)
     y = np.repeat(means, 20) + 0.05 * random.normal(size=400)
-    net = uat.fit(np.repeat(levels, 20), y, effort=0.3)
-    assert np.std(net(levels) - means) < 0.05
+    net = uat.fit(np.repeat(levels, 20), y, categories=[0], effort=0.1)
+    assert np.std(net(levels[:, np.newaxis])[:, 0] - means) < 0.05
+    assert net.report.held_out_rmse < 0.1
+    assert uat.fit(np.repeat(levels, 20), y, effort=0.1).report.held_out_rmse > 0.3
 
 
 def test_an_output_activation_keeps_its_range():

@@ -130,7 +130,9 @@ class Converter:
         if not is_decoration(row):
             return not self._is_comment(row)
         # Where a model takes a gap in every input, a row of bare delimiters asks for a prediction.
-        is_all_gaps = len(row.cells) == self._width and bool(row.text.strip()) and not any(row.cells)
+        is_all_gaps = (
+            len(row.cells) == self._width and bool(row.text.strip()) and not any(row.cells)
+        )
         reading = self._reading
         return is_all_gaps and set(self._used) <= set(reading.model_inputs) & set(reading.gaps)
 

@@ -1,0 +1,55 @@
+// Testing a fit between the levels of its inputs, and giving it rows there if it swings.
+//
+// level_interpolant.h says what the values there should be. A network that strays from them, by
+// more than the noise and by a fair part of what straight lines would, is fitted again on a table
+// that has such rows too. That costs a second fit, and some digits on the levels themselves.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fit/derived_table.h"
+#include "fit/errors.h"
+#include "fit/level_interpolant.h"
+
+namespace uat {
+
+class LevelCheck {
+ public:
+  // `trial` was fitted to the samples' rows. At least one of its level inputs must be crossed.
+  LevelCheck(const Trial& trial, const Samples& samples, std::vector<LevelInput> inputs,
+             int threads);
+  LevelCheck(const LevelCheck&) = delete;
+  LevelCheck& operator=(const LevelCheck&) = delete;
+
+  // How far a trial on the same table is from the interpolant: the mean square in the layers'
+  // coordinates, between the levels.
+  double Swing(const Trial& trial) const;
+  // Whether the first trial's is too much, given its mean squared error on the levels.
+  bool Swings(double noise) const;
+
+  // Some of the table's rows, and as many between the levels. They last as long as this.
+  FitRows FilledRows();
+
+  // The estimated errors of a trial between the levels.
+  ErrorSummary ErrorsOf(const Trial& trial) const;
+
+ private:
+  std::vector<double> PredictionsOf(const Trial& trial) const;
+  double MeanSquareFromSmooth(std::span<const double> values) const;
+
+  Samples samples_;
+  int threads_;
+  LevelInterpolant interpolant_;
+  BetweenLevels probes_;
+  double first_swing_;
+  std::vector<double> filled_;  // each row's inputs, targets and weight
+  Observations filled_table_;
+};
+
+// Sentences on the inputs between whose levels little or nothing could be tested.
+std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const LevelInput> inputs,
+                                       bool tested);
+
+}  // namespace uat

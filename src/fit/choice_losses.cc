@@ -1,0 +1,44 @@
+#include "fit/choice_losses.h"
+
+#include "fit/folds.h"
+#include "optimize/objective.h"
+
+namespace uat {
+namespace {
+
+constexpr int64_t kRowsForTrainingLoss = 5000;
+
+double LossOf(const Trial& trial, const Term& term, Monitor& monitor) {
+  const Problem problem{trial.architecture, {term}, {}, monitor};
+  return Objective<double>(problem).Evaluate(trial.run.parameters).loss;
+}
+
+Samples SomeRowsFor(const Trial& trial, const Samples& samples) {
+  return Thinned(samples, kRowsForTrainingLoss, 0).WithColumns(trial.samples.columns());
+}
+
+}  // namespace
+
+double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monitor& monitor) {
+  double sum = 0;
+  for (const Trial& check : choice.checks) {
+    sum += LossOf(check, {*check.held_out, {{kValues, 1, losses}}}, monitor);
+  }
+  return sum / static_cast<double>(choice.checks.size());
+}
+
+double TrainingSquare(const Trial& trial, const Samples& samples, Monitor& monitor) {
+  const Samples some = SomeRowsFor(trial, samples);
+  return LossOf(trial, {some, {{kValues, 1, std::vector<Loss>(some.outputs())}}}, monitor);
+}
+
+double SlopeMismatch(const Trial& trial, const Samples& samples, Monitor& monitor) {
+  const Samples some = SomeRowsFor(trial, samples);
+  Term term = some.Residuals(std::vector<Loss>(some.outputs()));
+  for (ResidualBlock& block : term.blocks) {
+    block.weight = block.channel == kValues ? 0 : 1 / static_cast<double>(some.slopes());
+  }
+  return LossOf(trial, term, monitor);
+}
+
+}  // namespace uat

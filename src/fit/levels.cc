@@ -1,0 +1,111 @@
+#include "fit/levels.h"
+
+#include <limits>
+#include <set>
+
+#include "fit/folds.h"
+#include "kernels/lapack.h"
+
+namespace uat {
+namespace {
+
+// With more levels than this, a network of the usual sizes has too few units to swing between them.
+constexpr size_t kMostLevels = 32;
+
+// An input is crossed with the others if a linear function of them leaves this share of its
+// variance. The axes of a table with a slanted edge do, and quantities derived from a design do
+// not.
+constexpr double kLeastOwnVariance = 0.25;
+constexpr int64_t kRowsForCrossing = 4000;
+constexpr int64_t kMostInputsForCrossing = 256;
+constexpr double kCrossingRidge = 1e-6;
+
+// Each column's distinct values, up to one more than the most. Ranks agree on them from the largest
+// down.
+std::vector<std::vector<double>> DistinctValues(const Samples& samples) {
+  std::vector<std::set<double>> mine(samples.inputs());
+  for (int64_t index = 0; index < samples.inputs(); ++index) {
+    for (int64_t at = 0; at < samples.size() && mine[index].size() <= kMostLevels; ++at) {
+      mine[index].insert(samples.observations().inputs(samples.Row(at), samples.columns()[index]));
+    }
+  }
+  std::vector<std::vector<double>> all(samples.inputs());
+  for (size_t round = 0; round <= kMostLevels; ++round) {
+    std::vector<double> largest;
+    for (const std::set<double>& values : mine) {
+      largest.push_back(values.empty() ? -std::numeric_limits<double>::infinity()
+                                       : *values.rbegin());
+    }
+    samples.team().Max(largest);
+    for (size_t index = 0; index < mine.size(); ++index) {
+      if (std::isfinite(largest[index])) all[index].push_back(largest[index]);
+      mine[index].erase(largest[index]);
+    }
+  }
+  return all;
+}
+
+// The share of each column's variance that the others do not explain, which is one over its
+// variance inflation factor.
+std::vector<double> OwnVariances(const Samples& samples) {
+  const int64_t size = samples.inputs();
+  std::vector<double> shares(size);
+  if (size > kMostInputsForCrossing) return shares;
+  std::vector<double> storage = samples.AllInputs();
+  const Matrix x(storage.data(), samples.size(), size);
+  std::vector<double> means(size);
+  for (int64_t at = 0; at < std::ssize(storage); ++at) means[at % size] += storage[at];
+  samples.team().Sum(means);
+  for (int64_t at = 0; at < std::ssize(storage); ++at) {
+    storage[at] -= means[at % size] / static_cast<double>(samples.total_rows());
+  }
+  std::vector<double> sums(size * size);
+  const Matrix gram(sums.data(), size, size);
+  if (x.rows > 0) Syrk(x, gram, false);
+  samples.team().Sum(sums);
+  std::vector<double> variances;
+  for (int64_t index = 0; index < size; ++index) {
+    variances.push_back(gram[index][index] += kCrossingRidge * (1 + gram[index][index]));
+  }
+  if (!Factorize(gram)) return shares;
+  for (int64_t index = 0; index < size; ++index) {
+    std::vector<double> unit(size);
+    unit[index] = 1;
+    Solve(gram, unit);
+    shares[index] = 1 / (unit[index] * variances[index]);
+  }
+  return shares;
+}
+
+bool IsPlainNumber(const Observations& data, int64_t column) {
+  if (data.encoding == nullptr) return true;
+  const InputEncoding& input = (*data.encoding)[data.Source(column)];
+  return input.kind == InputEncoding::kNumber && data.encoding->IsSmooth(column);
+}
+
+}  // namespace
+
+std::vector<LevelInput> LevelInputs(const Samples& samples) {
+  const std::vector<std::vector<double>> values = DistinctValues(samples);
+  const Samples some = Thinned(samples, kRowsForCrossing, 0);
+  const int64_t distinct_rows = DistinctInputs(some);
+  std::vector<LevelInput> found;
+  for (int64_t index = 0; index < samples.inputs(); ++index) {
+    const int64_t column = samples.columns()[index];
+    if (values[index].size() > kMostLevels || !IsPlainNumber(samples.observations(), column))
+      continue;
+    std::set<double> levels;
+    for (const double value : values[index]) {
+      levels.insert(samples.coordinates().inputs[column].Scaled(value));
+    }
+    // Hashing may have merged a few distinct rows, so two for each level is not quite asked for.
+    if (levels.size() < 2 || 2 * distinct_rows < 3 * std::ssize(levels)) continue;
+    found.push_back({index, {levels.begin(), levels.end()}, false});
+  }
+  if (found.empty()) return found;
+  const std::vector<double> shares = OwnVariances(some);
+  for (LevelInput& input : found) input.crossed = shares[input.index] >= kLeastOwnVariance;
+  return found;
+}
+
+}  // namespace uat

@@ -1,0 +1,22 @@
+// Finding the inputs that have only a few distinct values, as the axes of a lookup table do.
+#pragma once
+
+#include <vector>
+
+#include "fit/samples.h"
+
+namespace uat {
+
+struct LevelInput {
+  int64_t index;               // among the samples' columns
+  std::vector<double> levels;  // rising, in the layers' coordinates
+  // Whether it varies apart from the other inputs, so that the rows say what a change of its level
+  // alone would do.
+  bool crossed;
+};
+
+// Numbers only, with no gaps. An input is left out if its levels mostly have one row of inputs
+// each, since holding out rows then holds out levels.
+std::vector<LevelInput> LevelInputs(const Samples& samples);
+
+}  // namespace uat

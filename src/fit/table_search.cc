@@ -1,0 +1,306 @@
+#include "fit/table_search.h"
+
+#include "base/limits.h"
+#include "fit/between_levels.h"
+#include "fit/choice_losses.h"
+#include "fit/coordinates.h"
+#include "fit/folds.h"
+#include "fit/selection.h"
+#include "fit/single_run.h"
+#include "fit/standardize.h"
+
+namespace uat {
+namespace {
+
+// Losses here are shares of that of an error as large as the targets' spread.
+
+// More components are fitted while those left out cause more error than the network does, with up
+// to this many times less left out, at most this often.
+constexpr double kFinerShare = 1e4;
+constexpr int kComponentRounds = 3;
+
+// Slopes that allow the values this loss agree with them.
+constexpr double kSlopesAgree = 1e-9;
+// A lower weight must beat none at all by this factor, and costs a fit, so it is not tried if the
+// full weight has done so already.
+constexpr double kClearlyBetterLoss = 1.2;
+constexpr double kLeastSlopeWeight = 1e-6;
+constexpr double kMostLoweredSlopeWeight = 0.3;
+// A column whose values span less than this, in the layers' coordinates, was scaled by its slopes.
+constexpr double kFixedColumnSpan = 0.5;
+// Up to this many levels, values alone leave an input's curvature unknown.
+constexpr size_t kLevelsThatNeedSlopes = 3;
+
+// Waves must lower the held-out loss by this factor, which is more than their frequencies flatter
+// it.
+constexpr double kGainOfWaves = 1.03;
+constexpr double kExactSumOfWaves = 1e-12;
+
+// Rows between levels are interpolated, and seldom worth the digits that a full effort buys.
+constexpr double kEffortOnFilledRows = 0.25;
+
+// On a small grid, the held-out loss is mostly that of its corners. Noise shows in the training
+// loss too, within about this factor.
+constexpr double kNoiseOverTrainingLoss = 4;
+
+// A cap on the size is shared out roughly among components, so it must allow this many parameters
+// for each output.
+constexpr int64_t kLeastParametersForOutput = 20;
+
+// The targets' mean is a better guess than a random start.
+Choice BestSoFar(const Trainer& trainer) {
+  Choice choice{*trainer.Best()};
+  Trial& best = choice.result;
+  if (best.run.steps == 0 && best.fresh) std::ranges::fill(best.run.parameters, 0);
+  if (best.held_out) choice.checks = {best};
+  return choice;
+}
+
+bool HasTargetGaps(const Samples& samples) {
+  if (!samples.observations().has_gaps) return false;
+  return samples.Where([](int64_t /*row*/) { return true; }).known_share() < 1;
+}
+
+// Whether held-out values could not show what the slopes add.
+bool OnlySlopesShowAnInput(const Samples& samples) {
+  const Box box = Extent(samples, samples.observations().inputs);
+  const auto fixed = [&](int64_t column) {
+    const Scaling::Column& scaling = samples.coordinates().inputs[column];
+    return samples.observations().HasSlopes(column) &&
+           std::abs(scaling.Scaled(box.upper[column]) - scaling.Scaled(box.lower[column])) <
+               kFixedColumnSpan;
+  };
+  const auto few = [](const LevelInput& input) {
+    return input.levels.size() <= kLevelsThatNeedSlopes;
+  };
+  return std::ranges::any_of(samples.columns(), fixed) ||
+         std::ranges::any_of(LevelInputs(samples), few);
+}
+
+}  // namespace
+
+TableSearch::TableSearch(Monitor& monitor, const Samples& samples,
+                         const std::optional<Samples>& validation, const FitSettings& settings,
+                         double variance, std::function<Model(const Trial&)> finish)
+    : monitor_(monitor),
+      rows_{samples, validation},
+      settings_(settings),
+      variance_(variance),
+      finish_(std::move(finish)) {}
+
+void TableSearch::RunOnce(const Network* start) {
+  const auto train = [&](Trainer& trainer) {
+    std::vector<Trial> trials = {SingleRun(rows_.training, settings_, start)};
+    trials.front().held_out = rows_.validation;
+    trials.front().stop_early = rows_.validation.has_value();
+    trainer.Train("fitting", 1, trials);
+    return Choice{trials.front()};
+  };
+  Keep(Watched(
+      rows_, [](const Trial& trial) { return trial; }, train));
+}
+
+void TableSearch::Choose() {
+  Keep(FitOutputs(rows_, settings_));
+  if (!settings_.searches || found_->choice.checks.empty()) return;
+  if (rows_.training.slopes() > 0 && !settings_.jacobian_weight) WeighSlopes();
+  TryWaves();
+  CheckLevels();
+}
+
+void TableSearch::Keep(const Choice& choice) {
+  if (!found_) found_ = {choice, rows_.training.observations().slope_weight};
+  found_->choice = choice;
+  monitor_.Watch([this] { return shown_loss_; }, [this] { return finish_(found_->choice.result); });
+}
+
+// Until a first fit is kept, the progress callback and an interruption get this one's best trial.
+Choice TableSearch::Watched(const FitRows& rows, Restore restore,
+                            FunctionRef<Choice(Trainer&)> train) {
+  Trainer trainer(monitor_, MakeLosses(rows.training.coordinates(), settings_.loss, variance_));
+  if (found_) return Transformed(train(trainer), restore);
+  monitor_.Watch([&] { return trainer.BestLoss(); },
+                 [&] { return finish_(restore(*trainer.Best())); });
+  try {
+    const Choice choice = Transformed(train(trainer), restore);
+    shown_loss_ = trainer.BestLoss();
+    Keep(choice);
+    return choice;
+  } catch (const Interrupted&) {
+    Keep(Transformed(BestSoFar(trainer), restore));
+    throw;
+  }
+}
+
+Choice TableSearch::FitOutputs(const FitRows& rows, const FitSettings& settings) {
+  const Samples& samples = rows.training;
+  const int64_t most_parameters = settings.max_parameters.value_or(kMaxParameters);
+  if (settings.searches && samples.outputs() >= kManyOutputs && samples.slopes() == 0 &&
+      settings.loss.kind == Loss::kSquared && settings.OutputActivation() == Activation{} &&
+      variance_ == 1 && most_parameters / samples.outputs() >= kLeastParametersForOutput &&
+      !HasTargetGaps(samples) && !(rows.validation && HasTargetGaps(*rows.validation))) {
+    const Components components(samples);
+    if (components.Suffice()) return FitComponents(rows, settings, components);
+  }
+  return Watched(
+      rows, [](const Trial& trial) { return trial; },
+      [&](Trainer& trainer) { return DefaultFit(trainer, samples, rows.validation, settings); });
+}
+
+Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settings,
+                                  const Components& all) {
+  std::optional<Choice> best;
+  double least_loss = std::numeric_limits<double>::infinity();
+  int64_t count = all.CountFor(kFirstShareBeyond);
+  for (int round = 0; round < kComponentRounds; ++round) {
+    DerivedTable table(rows, 0);
+    table.ReplaceTargets(count, [&](auto from, auto to) { all.Project(from, to); });
+    const FitRows reduced = table.rows();
+    FitSettings own = settings;
+    // Restoring the outputs multiplies the size by no more than their number over this count.
+    if (own.max_parameters)
+      *own.max_parameters = *own.max_parameters * count / rows.training.outputs();
+    double of_network = 0;
+    const Choice choice = Watched(
+        reduced,
+        [&](const Trial& trial) {
+          return rows.Adopt(trial, all.Restored(trial.stack()), trial.samples.columns());
+        },
+        [&](Trainer& trainer) {
+          Choice fitted = DefaultFit(trainer, reduced.training, reduced.validation, own);
+          of_network =
+              fitted.checks.empty() ? 0 : HeldOutLoss(fitted, std::vector<Loss>(count), monitor_);
+          return fitted;
+        });
+    if (of_network + all.ShareBeyond(count) < least_loss || !best) best = choice;
+    least_loss = std::min(least_loss, of_network + all.ShareBeyond(count));
+    const int64_t more =
+        all.CountFor(std::max(of_network / 2, all.ShareBeyond(count) / kFinerShare));
+    if (all.ShareBeyond(count) <= of_network || more <= count) break;
+    count = more;
+  }
+  return *best;
+}
+
+double TableSearch::ValueLoss(const Choice& choice) const {
+  const Losses losses = MakeLosses(rows_.training.coordinates(), settings_.loss, variance_);
+  return HeldOutLoss(choice, losses.chosen, monitor_) / losses.unit;
+}
+
+Choice TableSearch::FitWithSlopeWeight(double weight) {
+  const DerivedTable table(rows_, weight);
+  return Transformed(FitOutputs(table.rows(), settings_), [&](const Trial& trial) {
+    return rows_.Adopt(trial, trial.stack(), trial.samples.columns());
+  });
+}
+
+// If both kinds of error were independent and normal, the best weight would be the ratio of their
+// variances. Slopes from another method are wrong in patterns, so no weight at all may be better.
+void TableSearch::WeighSlopes() {
+  const double with_all = ValueLoss(found_->choice);
+  if (with_all < kSlopesAgree) return;
+  const Choice values_only = FitWithSlopeWeight(0);
+  const double with_none = ValueLoss(values_only);
+  if (kClearlyBetterLoss * with_all <= with_none) return;
+  double to_beat = with_all;
+  if (with_none < with_all && !OnlySlopesShowAnInput(rows_.training)) {
+    Keep(values_only);
+    found_->slope_weight = 0;
+    to_beat = with_none / kClearlyBetterLoss;
+  }
+  const double weight = std::clamp(
+      variance_ * with_none / SlopeMismatch(values_only.result, rows_.training, monitor_),
+      kLeastSlopeWeight, kMostLoweredSlopeWeight);
+  if (std::isnan(weight)) return;
+  const Choice lowered = FitWithSlopeWeight(weight);
+  if (ValueLoss(lowered) < to_beat) {
+    Keep(lowered);
+    found_->slope_weight = weight;
+  }
+  if (found_->slope_weight < 1 && with_all > kClearlyBetterLoss * with_none) {
+    found_->warnings.push_back(
+        Join("The jacobians made the held-out values worse, so they were given the weight ",
+             Rounded(found_->slope_weight), ". They may disagree with the values."));
+  }
+}
+
+Choice TableSearch::FitOnSines(const SineLayer& sines, const FitSettings& settings) {
+  DerivedTable table(rows_, 0);
+  table.ReplaceInputs(sines.units(), [&](auto from, auto to) { sines.Apply(from, to); });
+  return Transformed(FitOutputs(table.rows(), settings),
+                     [&](const Trial& trial) { return sines.Before(trial, rows_); });
+}
+
+// An exact sum of waves gets no further layers, which could only add harmonics that the rows miss.
+void TableSearch::TryWaves() {
+  const LayerSettings& layers = settings_.layers;
+  const bool callers_layers =
+      settings_.hidden || layers.activations || std::ranges::count(layers.hidden_biases, 0) > 0;
+  const bool needs_slopes = rows_.training.slopes() > 0 &&
+                            (settings_.jacobian_weight || OnlySlopesShowAnInput(rows_.training));
+  if (callers_layers || needs_slopes) return;
+  const HarmonicFit harmonics = FindWaves(found_->choice, rows_.training, monitor_.threads());
+  if (harmonics.waves.empty()) return;
+
+  const SineLayer sines(harmonics.waves, rows_.training);
+  FitSettings own = settings_;
+  if (own.max_parameters) {
+    *own.max_parameters -= (rows_.training.observations().inputs.columns() + 1) * sines.units();
+    if (*own.max_parameters <
+        settings_.members.value_or(1) * (sines.units() + 1) * rows_.training.outputs())
+      return;
+  }
+  const auto keep = [&](const Choice& choice) {
+    Keep(choice);
+    found_->slope_weight = 0;
+  };
+  if (harmonics.exact() && !settings_.members) {
+    FitSettings linear = own;
+    linear.hidden.emplace();
+    linear.optimizer.penalty = 0;
+    const Choice sum = FitOnSines(sines, linear);
+    if (ValueLoss(sum) < kExactSumOfWaves) return keep(sum);
+  }
+  const Choice choice = FitOnSines(sines, own);
+  if (kGainOfWaves * ValueLoss(choice) >= ValueLoss(found_->choice)) return;
+  keep(choice);
+  if (IsNoiseFree(ValueLoss(choice)) && RepeatsFewPhases(harmonics.waves[0], rows_.training)) {
+    found_->warnings.emplace_back(
+        "The table oscillates, but its rows fall on only a few phases of the cycle, so nothing "
+        "between those was tested.");
+  }
+}
+
+// Supplied slopes say more of the space between levels than interpolation can.
+void TableSearch::CheckLevels() {
+  const Trial first = found_->choice.result;
+  const Samples samples = rows_.training.WithColumns(first.samples.columns());
+  std::vector<LevelInput> inputs = LevelInputs(samples);
+  const bool tests = samples.slopes() == 0 || found_->slope_weight == 0;
+  if (!rows_.validation) {
+    std::ranges::copy(LevelWarnings(samples, inputs, tests), std::back_inserter(found_->warnings));
+  }
+  std::erase_if(inputs, [](const LevelInput& input) { return !input.crossed; });
+  if (inputs.empty() || !tests) return;
+
+  LevelCheck check(first, samples, std::move(inputs), monitor_.threads());
+  found_->between_levels = check.ErrorsOf(first);
+  const double first_loss = TrainingSquare(first, samples, monitor_);
+  const double held_out =
+      HeldOutLoss(found_->choice, std::vector<Loss>(samples.outputs()), monitor_);
+  if (samples.coordinates().counts ||
+      !check.Swings(std::min(held_out, kNoiseOverTrainingLoss * first_loss)))
+    return;
+
+  FitSettings own = settings_;
+  own.effort *= kEffortOnFilledRows;
+  Trial filled = FitOutputs(check.FilledRows(), own).result;
+  filled.held_out.reset();
+  filled.samples = samples.WithColumns(filled.samples.columns());
+  const double lost = TrainingSquare(filled, samples, monitor_) - first_loss;
+  if (check.Swing(filled) + lost >= check.Swing(first)) return;
+  found_->between_levels = check.ErrorsOf(filled);
+  Keep({filled, found_->choice.checks});
+}
+
+}  // namespace uat

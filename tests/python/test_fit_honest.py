@@ -1,0 +1,79 @@
+"""The held-out error predicts the error in use, and the report says when it cannot."""
+
+import numpy as np
+import pytest
+
+import uat
+from thread_ranks import on_ranks
+
+
+def rmse(net, x, y):
+    return np.sqrt(np.mean((net(x)[:, 0] - y) ** 2))
+
+
+def warns(net, words):
+    return any(words in warning for warning in net.report.warnings)
+
+
+def grid(*axes):
+    return np.stack(np.meshgrid(*axes, indexing="ij"), -1).reshape(-1, len(axes))
+
+
+def test_repeated_measurements_do_not_flatter_the_error(rng):
+    settings = rng.random((50, 2))
+    y = np.repeat(settings.sum(axis=1) + rng.normal(0, 0.1, 50), 4) + rng.normal(0, 0.002, 200)
+    net = uat.fit(np.repeat(settings, 4, 0), y, effort=0.1)
+    assert 0.06 < net.report.held_out_rmse < 0.15
+
+
+def test_three_levels_are_joined_smoothly_with_a_warning(rng):
+    x = np.c_[np.repeat([1, 2, 4], 40), rng.random(120)]  # the other input is scattered
+    net = uat.fit(x, x[:, 0] * np.exp(x[:, 1]), effort=0.2)
+    between = rng.uniform([1, 0.1], [4, 0.9], (500, 2))
+    assert np.abs(net(between)[:, 0] - between[:, 0] * np.exp(between[:, 1])).max() < 0.01
+    assert warns(net, "levels of input 0, so nothing between them was tested")
+
+
+def test_the_error_between_levels_is_estimated_on_any_number_of_ranks(rng):
+    def truth(x):
+        return np.abs(x[:, 0] - 0.55) * (1 + x[:, 1])
+
+    x = grid(np.linspace(0, 1, 7), np.linspace(0, 1, 12))
+    between = rng.random((2000, 2))
+    shards = np.array_split(x, [0, 30])
+    nets = on_ranks(
+        3, lambda at, comm: uat.fit(shards[at], truth(shards[at]), effort=0.1, comm=comm)
+    )
+    assert nets[0].to_bytes() == nets[2].to_bytes()
+    for net in nets[0], uat.fit(x, truth(x), effort=0.1):
+        error = rmse(net, between, truth(between))
+        assert error < 0.03
+        assert error / 5 < net.report.between_levels_rmse_by_output[0] < 5 * error
+        assert net.report.held_out_rmse >= net.report.between_levels_rmse_by_output[0]
+
+
+def test_levels_that_move_together_are_said_to_be_untested(rng):
+    size = np.repeat(np.arange(1.0, 7), 20)
+    x = np.c_[size, size + rng.normal(0, 0.2, 120)]
+    net = uat.fit(x, x[:, 0] - x[:, 1], effort=0.05)
+    assert warns(net, "few levels of input 0, and none could be held out")
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_a_sound_fit_has_no_warning(rng, noise):
+    x = rng.random((200, 2))
+    y = np.sin(3 * x[:, 0]) + x[:, 1] + rng.normal(0, noise, 200)
+    assert uat.fit(x, y, effort=0.1).report.warnings == []
+
+
+def test_an_output_that_is_only_noise_is_named(rng):
+    x = rng.random((300, 2))
+    net = uat.fit(x, np.c_[x.sum(axis=1), rng.normal(size=300), np.ones(300)], effort=0.05)
+    assert warns(net, "nothing better than a constant for output 1:")
+
+
+def test_outliers_are_reported(rng):
+    x = rng.random((300, 2))
+    y = x.sum(axis=1) + rng.normal(0, 0.01, 300)
+    y[:2] += 3
+    assert warns(uat.fit(x, y, effort=0.05), "A few rows dominate the error: 2 of the 300")
