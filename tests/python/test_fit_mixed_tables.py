@@ -196,6 +196,16 @@ def test_too_many_labels_are_refused_even_if_named(ids):
         uat.fit(x, x["id"], categories="id")
 
 
+def test_an_approximation_repeats():
+    def f(x):
+        return x[:, 0] * np.sin(np.radians(x[:, 1]))
+
+    lower, upper = {"radius": 1, "crank": 0}, {"radius": 2, "crank": 360}
+    net = uat.approximate(f, lower, upper, 1e-2, periodic={"crank": 360})
+    assert net.periodic == {"crank": 360}
+    assert net([1.5, 30]) == net([1.5, -690]) == pytest.approx([0.75], abs=1e-2)
+
+
 @pytest.mark.parametrize(
     ("name", "target", "left_out", "missing", "category"),
     [

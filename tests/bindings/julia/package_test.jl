@@ -153,6 +153,8 @@ end
         @test_throws "tar" UAT.category_index(net, 1, "tar")
         @test_throws "no input 0" UAT.category_count(net, 0)
         @test_throws "no input 4" UAT.fit(table, target; categories=Dict(4 => ["a"]), options...)
+        wave = approximate(sind, 0, 360; tolerance=1e-3, periodic=[360])
+        @test wave(30) == wave(750)
     end
 
     @testset "a host's interrupt has its status" begin
