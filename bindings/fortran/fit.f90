@@ -34,7 +34,8 @@ module uat_fitting
 contains
 
   recursive subroutine fit(net, x, y, options, weights, jacobians, validation_x, validation_y, &
-                           validation_weights, start, progress, ranks, stat, errmsg, categories)
+                           validation_weights, start, progress, ranks, stat, errmsg, categories, &
+                           groups)
     type(uat_network), intent(inout) :: net
     real(c_double), intent(in), contiguous, target :: x(:, :), y(:, :)
     real(c_double), intent(in), contiguous, target, optional :: weights(:), jacobians(:, :, :), &
@@ -46,6 +47,8 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(uat_categories), intent(in), optional :: categories
+    integer, intent(in), optional :: groups(:)
+    real(c_double), allocatable, target :: group_numbers(:)
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend(data, "inputs", shape(x), x)
@@ -62,13 +65,18 @@ contains
       call lend(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend(data, "validation_weights", shape(validation_weights), validation_weights)
+    if (present(groups)) then
+      group_numbers = groups
+      call lend(data, "groups", shape(groups), group_numbers)
+    end if
     if (present(categories)) &
       call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
     call run(net, data, options, start, progress, ranks, stat, errmsg)
   end subroutine
 
   recursive subroutine fit_f32(net, x, y, options, weights, jacobians, validation_x, validation_y, &
-                               validation_weights, start, progress, ranks, stat, errmsg, categories)
+                               validation_weights, start, progress, ranks, stat, errmsg, &
+                               categories, groups)
     type(uat_network), intent(inout) :: net
     real(c_float), intent(in), contiguous, target :: x(:, :), y(:, :)
     real(c_float), intent(in), contiguous, target, optional :: weights(:), jacobians(:, :, :), &
@@ -80,6 +88,8 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(uat_categories), intent(in), optional :: categories
+    integer, intent(in), optional :: groups(:)
+    real(c_double), allocatable, target :: group_numbers(:)
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend_f32(data, "inputs", shape(x), x)
@@ -96,6 +106,10 @@ contains
       call lend_f32(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend_f32(data, "validation_weights", shape(validation_weights), validation_weights)
+    if (present(groups)) then
+      group_numbers = groups
+      call lend(data, "groups", shape(groups), group_numbers)
+    end if
     if (present(categories)) &
       call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
     call run(net, data, options, start, progress, ranks, stat, errmsg)

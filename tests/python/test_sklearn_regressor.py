@@ -7,9 +7,10 @@ import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
@@ -70,6 +71,18 @@ def test_a_grid_search_over_a_pipeline():
     search = GridSearchCV(pipeline, {"regressor__max_parameters": [5, 60]}, cv=2).fit(X, Y)
     assert search.best_params_ == {"regressor__max_parameters": 60}
     assert search.best_score_ > 0.9
+
+
+def test_a_search_routes_groups_to_the_fit():
+    runs = np.arange(90) // 10
+    with config_context(enable_metadata_routing=True):
+        regressor = Regressor(effort=EFFORT).set_fit_request(groups=True)
+        search = GridSearchCV(regressor, {"max_parameters": [20]}, cv=GroupKFold(2))
+        report = search.fit(X, Y, groups=runs).best_estimator_.report_
+    whole, split = (
+        uat.fit(X, Y, groups=it, effort=EFFORT, max_parameters=20) for it in (runs, None)
+    )
+    assert report.held_out_rmse == whole.report.held_out_rmse != split.report.held_out_rmse
 
 
 def test_a_frame_keeps_its_names_and_kinds(mixed):

@@ -1,9 +1,11 @@
 """
-    fit(x, y; categories, weights, jacobians, validation, start, progress, options...) -> Network
+    fit(x, y; categories, weights, groups, jacobians, validation, start, progress, options...)
 
 Fits `y`, of size `(outputs, rows)`, against `x`, of size `(inputs, rows)`. A vector serves for one
 input or output. `weights` has one entry for each row, `jacobians` is `(inputs, outputs, rows)`,
 `validation` is `(x, y)` or `(x, y, weights)`, and `start` is a network to continue from.
+
+`groups` has a number or any other label for each row. Rows that share one are held out together.
 
 `categories` has pairs such as `2 => ["air", "water"]`: `x[2, :]` holds 0 for air and 1 for water.
 
@@ -12,12 +14,13 @@ network so far.
 """
 function fit(
     x::AbstractVecOrMat{<:Real}, y::AbstractVecOrMat{<:Real};
-    categories=(), weights=nothing, jacobians=nothing,
-    validation::Union{Tuple,Nothing}=nothing, start::Union{Network,Nothing}=nothing,
-    progress=nothing, options...,
+    categories=(), weights=nothing, groups::Union{AbstractVector,Nothing}=nothing,
+    jacobians=nothing, validation::Union{Tuple,Nothing}=nothing,
+    start::Union{Network,Nothing}=nothing, progress=nothing, options...,
 )
     tables = Dict{String,Any}("inputs" => x, "targets" => y)
     isnothing(weights) || (tables["weights"] = weights)
+    isnothing(groups) || (tables["groups"] = group_numbers(groups))
     if !isnothing(jacobians)
         inputs, (outputs, rows) = size(as_table(x), 1), size(as_table(y))
         check_size("jacobians", jacobians, (inputs, outputs, rows))
@@ -47,6 +50,14 @@ function fit(
             end
         end
     end
+end
+
+"Numbers stand for themselves, as in C, unless a Float64 would round them."
+function group_numbers(groups)
+    gap = findfirst(label -> ismissing(label) || isnothing(label) || label != label, groups)
+    isnothing(gap) || throw(ArgumentError("groups[$gap] is a gap; every row must have a group"))
+    all(label -> label isa Real && Float64(label) == label, groups) && return groups
+    return indexin(groups, unique(groups))
 end
 
 lend(data, name, table::AbstractMatrix{Float64}, columns, rows) = @ccall libuat.uat_data_set(

@@ -14,6 +14,8 @@ pub struct Fit<'a, T> {
     outputs: usize,
     /// Each array's name in uat.h, values and columns.
     arrays: Vec<(&'static str, &'a [T], usize)>,
+    /// Doubles whatever `T` is, since `f32` would merge large numbers.
+    groups: Option<Vec<f64>>,
     /// Each category's input and labels.
     categories: Vec<(usize, Vec<String>)>,
     start: Option<&'a Network>,
@@ -28,6 +30,7 @@ impl<'a, T: Real> Fit<'a, T> {
             inputs,
             outputs,
             arrays,
+            groups: None,
             categories: Vec::new(),
             start: None,
             watcher: None,
@@ -44,6 +47,12 @@ impl<'a, T: Real> Fit<'a, T> {
     /// Gives each row a weight. 2 counts as the row twice, and 0 leaves it out.
     pub fn weights(mut self, weights: &'a [T]) -> Self {
         self.arrays.push(("weights", weights, 1));
+        self
+    }
+
+    /// Gives each row a group. Rows with the same number are held out together.
+    pub fn groups(mut self, groups: &[impl Copy + Into<f64>]) -> Self {
+        self.groups = Some(groups.iter().map(|&group| group.into()).collect());
         self
     }
 
@@ -83,18 +92,10 @@ impl<'a, T: Real> Fit<'a, T> {
         // SAFETY, for each call: every array holds its rows, and outlasts `data`.
         let data = Owned::new(uat_data_destroy, |out| unsafe { uat_data_create(out) })?;
         for (name, values, columns) in self.arrays {
-            let (rows, columns) = (size(count_rows(name, values, columns)?), size(columns));
-            let name = c_string(name)?;
-            check(unsafe {
-                T::DATA_SET(
-                    data.pointer,
-                    name.as_ptr(),
-                    values.as_ptr(),
-                    rows,
-                    columns,
-                    columns,
-                )
-            })?;
+            unsafe { lend(data.pointer, name, values, columns) }?;
+        }
+        if let Some(groups) = &self.groups {
+            unsafe { lend(data.pointer, "groups", groups, 1) }?;
         }
         for (input, labels) in self.categories {
             let labels = labels.iter().map(c_string).collect::<Result<Vec<_>>>()?;
@@ -107,4 +108,24 @@ impl<'a, T: Real> Fit<'a, T> {
             Network::made_by(|out| unsafe { uat_fit(data.pointer, start, options, out) })
         })
     }
+}
+
+/// `data` must be alive, and must not be fitted after `values` are gone.
+unsafe fn lend<T: Real>(
+    data: *mut uat_data,
+    name: &str,
+    values: &[T],
+    columns: usize,
+) -> Result<()> {
+    let (rows, columns) = (size(count_rows(name, values, columns)?), size(columns));
+    let name = c_string(name)?;
+    check(T::DATA_SET(
+        data,
+        name.as_ptr(),
+        values.as_ptr(),
+        rows,
+        columns,
+        columns,
+    ))?;
+    Ok(())
 }

@@ -183,6 +183,16 @@ contains
                  ranks=uat_ranks(rank=2, ranks=2, sum=c_funloc(broken_sum)))
     call check_failure(UAT_INVALID_ARGUMENT, "rank")
 
+    call options%set("folds", 4)
+    call uat_fit(next, table(:2, :), table(3:, :), options, groups=[(mod(i, 3), i=1, 40)], &
+                 stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "3 groups")
+    ! Some of these would be equal in single precision.
+    call uat_fit(next, real(table(:2, :), sp), real(table(3:, :), sp), options, &
+                 groups=[(2**24 + mod(i, 4), i=1, 40)])
+    call next%report("folds", i)
+    call check(i == 4, "a fold for each group")
+
     calls = 0
     call uat_fit(next, table(:2, :), table(3:, :), jacobians=slopes(:1, :, :), stat=stat, &
                  errmsg=errmsg, ranks=uat_ranks(rank=0, ranks=2, sum=c_funloc(broken_sum)))

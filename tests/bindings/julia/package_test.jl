@@ -63,6 +63,17 @@ end
         @test (velocity, UAT.parameters(net)) == ([25], [-5.125])
     end
 
+    @testset "groups are held out whole" begin
+        fit(groups, folds) = UAT.fit(x, y; groups, folds, hidden=[2], optimizer=:lm, iterations=2)
+        runs = (1:40) .% 3
+        for groups in (runs, "run " .* string.(runs), 2^60 .+ runs)
+            @test UAT.report(fit(groups, 3), :folds) == 3
+            @test_throws "3 groups" fit(groups, 4)
+        end
+        @test_throws "groups has 39 rows" fit(runs[2:end], 3)
+        @test_throws "groups[1] is a gap" fit([missing; runs[2:end]], 3)
+    end
+
     @testset "fitting" begin
         short = (optimizer=:lm, iterations=60)
         net = UAT.fit(

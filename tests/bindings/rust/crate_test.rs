@@ -228,6 +228,22 @@ fn a_fit_uses_all_its_arrays_and_can_be_continued_in_float() {
 }
 
 #[test]
+fn groups_are_held_out_whole() {
+    let (x, y, _) = table();
+    let [x, y] = [x, y].map(|values| values.iter().map(|&v| v as f32).collect::<Vec<_>>());
+    // Some of these would be equal as f32.
+    let groups: Vec<i32> = (0..40).map(|row| (1 << 24) + row % 3).collect();
+    let fit = |groups: &[i32], folds| {
+        let options = short_run().set("hidden", [2]).set("folds", folds);
+        Fit::new(&x, 2, &y, 1).groups(groups).run(&options)
+    };
+    assert_eq!(fit(&groups, 3).unwrap().report().int("folds").unwrap(), 3);
+    let message = |result: uat::Result<Network>| result.err().unwrap().to_string();
+    assert!(message(fit(&groups, 4)).contains("3 groups"));
+    assert!(message(fit(&groups[1..], 3)).contains("groups has 39 rows"));
+}
+
+#[test]
 fn an_approximation_takes_jacobians() {
     let options = Options::new().set("tolerance", [1e-3]);
     let net = interval().run_with_jacobians(&options, |x, y, slopes| {

@@ -37,6 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="an input that holds labels, as text or numbers; with none given, each column of text",
     )
+    parser.add_argument(
+        "--groups",
+        metavar="COLUMN",
+        help="a column of text or numbers, and no input: rows that share one are held out together",
+    )
     table_flags.add_table_flags(parser)
     option_flags.add_option_flags(parser, "fit")
 

@@ -34,11 +34,12 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
         for c in table.columns
         if takes_text and (table.holds_text(c) or table.holds_mostly_text(c))
     }
+    groups = _groups(table, arguments.groups)
     inputs, targets = columns.choose_for_fit(
         table,
         arguments.inputs,
         arguments.target,
-        arguments.ignore,
+        arguments.ignore + [arguments.groups] * len(groups),
         categories=labelled.union(named_categories),
         gaps=table.columns if takes_gaps else named_gaps,
     )
@@ -58,9 +59,10 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
     logged = columns.chosen_by(table, "log_inputs", arguments.log_inputs, on_a_line)
     logged += columns.chosen_by(table, "log_outputs", arguments.log_outputs, targets)
 
-    lines, rows, _ = table.read(inputs + targets, Reading(gaps, labels))
+    used = [*groups, *inputs, *targets]
+    lines, rows, _ = table.read(used, Reading(gaps, labels | groups, groups=groups))
     lines, rows = _rows_with_a_target(table, lines, rows, targets)
-    values = dict(zip(inputs + targets, rows.T, strict=True))
+    values = dict(zip(used, rows.T, strict=True))
     _check_signs(table, lines, values, logged, targets if arguments.loss == "poisson" else [])
     cells: dict[int, Array | Labelled] = {}
     for column in inputs:
@@ -82,18 +84,33 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
 
     inputs = list(cells)
     missing = [c for c in inputs + targets if c in named_gaps or np.isnan(values[c]).any()]
-    options = {
+    options: dict[str, Any] = {
         "log_inputs": flags(logged, inputs),
         "log_outputs": flags(logged, targets),
         "missing": flags(missing, inputs),
         "missing_targets": flags(missing, targets),
         "periodic": [periods.get(column, 0.0) for column in inputs] if periods else None,
     }
+    for column, found in groups.items():
+        options["groups"] = found.finish(values[column], table.say, has_gaps=False)
     return FitData(
         {table.names[column]: cells[column] for column in inputs},
         {table.names[column]: values[column] for column in targets},
         {name: value for name, value in options.items() if value is not None},
     )
+
+
+def _groups(table: Table, word: str | None) -> dict[int, FoundLabels]:
+    """The column that --groups names, if any, and what reads it."""
+    chosen = columns.named_by(table, [word])
+    if len(chosen) > 1:
+        raise UsageError(f"--groups takes one column, not {listed(table.names[c] for c in chosen)}")
+    return {
+        c: FoundLabels(
+            table.names[c], table.numbers, is_numeric=table.holds_numbers(c), is_category=False
+        )
+        for c in chosen
+    }
 
 
 def _require_among(flag: str, table: Table, chosen: list[int], among: list[int]) -> None:

@@ -38,9 +38,9 @@ class Labelled:
     def recoded(self, name: str, index_of: Mapping[str, int], refuse: bool = True) -> Array:
         """The indices among other labels, as float32, which holds any of them exactly."""
         table = [index_of.get(label, _UNSEEN) if label else math.nan for label in self.labels]
-        places = self._places()
-        indices: Array = np.array([*table, math.nan], np.float32)[places]
+        indices = self.mapped(table, FLOAT)
         if refuse and _UNSEEN in table and (rows := np.flatnonzero(indices == _UNSEEN)).size:
+            places = self._places()
             label = self.labels[places.flat[rows[0]]]
             where = f" at row {rows[0]} (counting from 0)" if places.size > 1 else ""
             raise ValueError(
@@ -48,6 +48,11 @@ class Labelled:
                 f"{some_of(list(index_of))}"
             )
         return indices
+
+    def mapped(self, numbers: Sequence[float], dtype: np.dtype[Any]) -> Array:
+        """Each row's entry in `numbers`, which has one for each label. A gap gives NaN."""
+        values: Array = np.array([*numbers, math.nan], dtype)[self._places()]
+        return values
 
     def _places(self) -> Array:
         """The indices as integers, with a gap as one past the last."""

@@ -13,6 +13,7 @@ from uat._convert.arrays import Array, as_real
 from uat._convert.frames import as_table, column_labels
 from uat._convert.text import with_names
 from uat._fitting.columns import Key, Keys, as_list, as_periods, logarithm_flags, positions_of
+from uat._fitting.groups import as_groups
 from uat._fitting.mpi import ranks_of
 from uat._fitting.progress import ProgressOption
 from uat._fitting.table import Table, read_inputs, read_targets
@@ -28,6 +29,7 @@ def fit(
     missing_targets: Keys | None = None,
     periodic: Mapping[Key, float] | ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     jacobians: ArrayLike | None = None,
     validation: Sequence[ArrayLike] | None = None,
     start: Network | None = None,
@@ -46,6 +48,7 @@ def fit(
     missing_targets: the outputs whose NaN targets and Jacobian entries are left out, or True.
     periodic: {column: period} for the inputs in which the model must repeat.
     weights: one for each row. 2 counts a row twice, and 0 leaves it out.
+    groups: a label for each row, as text or numbers. Rows with one label are held out together.
     jacobians: d y / d x, as (rows, outputs, inputs), to fit along with the values.
     validation: (x, y) or (x, y, weights), to choose on in place of cross-validation.
     start: a network to continue from. It is not changed.
@@ -74,6 +77,7 @@ def fit(
                 inputs=inputs.rows,
                 targets=targets.rows,
                 weights=None if weights is None else as_rows("weights", weights),
+                groups=None if groups is None else as_groups(groups, rows),
                 jacobians=None if jacobians is None else np.asarray(jacobians),
                 **_validation(validation, inputs, targets, gaps),
             )

@@ -71,8 +71,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
-        """Fits y[rows] or y[rows, outputs]."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Regressor:
+        """Fits y[rows] or y[rows, outputs]. Each of the `groups` is held out whole."""
         self._validate_params()
         validate_data(self, y=y, skip_check_array=True)  # refuses None
         x = self._checked(X, self.categories is not None, reset=True)
@@ -85,6 +85,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             x,
             y if is_frame(y) else targets,  # for its names
             weights=sample_weight,
+            groups=groups,
             categories=self.categories,
             missing=self.missing,
             periodic=self.periodic,

@@ -49,6 +49,7 @@ class Reading:
     gaps: Collection[int] = ()
     labels: Mapping[int, Labels] = field(default_factory=dict)
     model_inputs: Collection[int] = ()  # which a model says how to read, so that no flag can
+    groups: Collection[int] = ()  # in which no flag allows a gap
 
 
 @dataclass(frozen=True)
@@ -241,9 +242,8 @@ class Converter:
             indices, cells = columns[column].take(these).distinct()
             is_refused = np.array([bool(self._cell_fault(column, cell)[1]) for cell in cells])
             refused += these[is_refused[indices]][:1].tolist()
-            self._has_dropped_gaps |= column not in self._reading.model_inputs and any(
-                map(is_gap, cells)
-            )
+            is_fixed = column in (*self._reading.model_inputs, *self._reading.groups)
+            self._has_dropped_gaps |= not is_fixed and any(map(is_gap, cells))
         if refused:
             index = min(refused)
             column = self._used[is_bad[index].argmax()]
@@ -283,6 +283,8 @@ class Converter:
 
     def _cell_advice(self, row: Row, column: int, cell: str) -> str:
         table, is_fixed = self._table, column in self._reading.model_inputs
+        if is_gap(cell) and column in self._reading.groups:
+            return f"every row must have a group, and {_DROP}"
         if is_gap(cell) and column not in self._reading.gaps:
             if is_fixed:
                 return f"the model takes no gaps here, as one fitted with --missing would; {_DROP}"

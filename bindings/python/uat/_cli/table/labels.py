@@ -42,7 +42,10 @@ class Labels(Protocol):
 class FoundLabels:
     """Collects a column's labels as a fit reads it."""
 
-    def __init__(self, name: str, numbers: Numbers, *, is_numeric: bool) -> None:
+    def __init__(
+        self, name: str, numbers: Numbers, *, is_numeric: bool, is_category: bool = True
+    ) -> None:
+        self._is_category = is_category  # and not the groups, which may be any number
         self._name, self._numbers, self._is_numeric = name, numbers, is_numeric
         self._index_of: dict[tuple[type, str], int] = {}
 
@@ -52,7 +55,7 @@ class FoundLabels:
         if cell == UNSAVED_FORMULA or (cell.startswith("#") and cell.endswith(("!", "NAME?"))):
             return NO_LABEL
         index = self._index_of.setdefault((type(cell), cell), len(self._index_of))
-        if index == MAX_LABELS:
+        if index == MAX_LABELS and self._is_category:
             raise DataError(
                 f"{quoted(self._name)} has more than {MAX_LABELS:,} labels, the most that a "
                 "category may have. It looks like a column of identifiers, dates or measurements; "
