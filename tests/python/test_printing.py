@@ -187,3 +187,11 @@ def test_a_warning_names_the_columns_of_a_list_but_keeps_its_count():
         "Few levels of inputs 'a', 'x1', so 2 rows.",
         "Constant for outputs 'q', 'r' and 3 more.",
     ]
+
+
+def test_the_seam_of_a_single_network_is_shown(nets):
+    steps = {"seam_step": 0.5, "seam_slope_step": 2}
+    steps |= {f"{name}_by_output": [step] for name, step in steps.items()}
+    assert "Steps at seams" not in str(nets["approximate"].report)
+    shown = str(with_report(nets["approximate"], **steps).report)
+    assert "Steps at seams  up to 0.5 in value and 2 in slope" in shown

@@ -143,7 +143,7 @@ def _approximation_fields(entries: Entries, input_names: Names, names: Names) ->
     point = ", ".join(f"{value:.6g}" for value in entries.numbers("worst_point"))
     where = f"({point})" if point else "outside the domain, since that was narrowed"
     yield "Worst point", f"{where}, at {_number(entries.number('goal_ratio'))} times the goal"
-    if pieces > 1 and "seam_step" in entries:
+    if "seam_step" in entries:
         yield from _seam_fields(entries, names, len(errors))
     if "diagnosis" in entries:
         yield "Missed", entries.text("diagnosis")
