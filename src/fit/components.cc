@@ -141,6 +141,11 @@ bool Components::Suffice() const {
   return CountAboveNoise() <= most_ || ShareBeyond(most_) <= kFirstShareBeyond;
 }
 
+bool Components::LookExact() const {
+  const double of_noise = variances_.back() * static_cast<double>(factors_.size());
+  return of_noise < kFirstShareBeyond / 10 * total_variance_;
+}
+
 double Components::Deviation(int64_t count) const {
   return std::sqrt(std::reduce(variances_.begin(), variances_.begin() + count) /
                    static_cast<double>(count));

@@ -26,6 +26,8 @@ class Components {
   int64_t CountFor(double share) const;
   // Whether a few of them say all that a fit could learn.
   bool Suffice() const;
+  // Whether the last variance found is too small for there to be noise in the outputs.
+  bool LookExact() const;
   // The share of the variance that these many leave out.
   double ShareBeyond(int64_t count) const;
 

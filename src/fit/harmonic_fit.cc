@@ -45,16 +45,19 @@ class HarmonicModel {
             PeakAcross(axes_[first], axes_[second], series_.x, weighted_residuals_, team_));
       }
     }
-    return std::ranges::max(peaks, {}, [&](const Peak& peak) {
-      return Significance(peak, 2 * peak.power / (total_weight_ * total_weight_), mean_square_);
-    });
+    std::vector<double> margins;
+    for (const Peak& peak : peaks) {
+      const double explained = 2 * peak.power / (total_weight_ * total_weight_);
+      margins.push_back(Significance(peak, explained, mean_square_));
+    }
+    return peaks[std::ranges::max_element(margins) - margins.begin()];
   }
 
   // Under noise, rows·explained/left has the chi-squared distribution of two degrees. This is how
   // far it passes the threshold.
   double Significance(const Peak& peak, double explained, double left) const {
     const double tried = peak.searched * static_cast<double>(axes_.size());
-    const double spare = series_.independent_rows - static_cast<double>(coefficients_.size());
+    const double spare = IndependentRows(peak.wave) - static_cast<double>(coefficients_.size());
     return spare * std::log1p(explained / left) - 2 * std::log(tried / kFalseAlarmRate);
   }
 
@@ -68,6 +71,20 @@ class HarmonicModel {
   }
 
  private:
+  // Rows that share both an error and a phase count as one. This is the design effect of cluster
+  // sampling (Kish, 1965), for errors that are wholly shared.
+  double IndependentRows(const Wave& wave) const {
+    std::vector<double> sums(2 * kSeriesParts);
+    for (int64_t row = 0; row < series_.x.rows; ++row) {
+      const double phase = wave.PhaseAt(series_.x.Row(row));
+      sums[2 * series_.parts[row]] += series_.weights[row] * std::cos(phase);
+      sums[2 * series_.parts[row] + 1] += series_.weights[row] * std::sin(phase);
+    }
+    team_.Sum(sums);
+    const double unshared = team_.Total(Dot(series_.weights, series_.weights));
+    return total_weight_ * total_weight_ / std::max(unshared, Dot(sums, sums));
+  }
+
   // The waves' cosines and sines, the trend, and if asked the slopes along each frequency.
   void WriteBasis(std::span<const double> x, bool with_frequencies,
                   std::vector<double>& basis) const {

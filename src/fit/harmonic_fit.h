@@ -12,12 +12,15 @@
 
 namespace uat {
 
+constexpr int64_t kSeriesParts = 2048;
+
 // This rank's rows.
 struct Series {
   Matrix<const double> x;
   std::vector<double> values;
   std::vector<double> weights;
-  double independent_rows;  // over the whole team
+  // Which of kSeriesParts parts each row is in. Rows that may share an error are in the same one.
+  std::vector<int64_t> parts;
 };
 
 struct HarmonicFit {

@@ -103,12 +103,11 @@ HarmonicFit FindWaves(const Choice& choice, const Samples& samples, int threads)
     for (int64_t row = 0; row < some.size(); ++row) column[row] = all[row * some.outputs() + worst];
     return column;
   };
-  Series series{x, of_worst(errors.targets), of_worst(errors.weights), 0};
-  std::vector sums{std::reduce(series.weights.begin(), series.weights.end()),
-                   Dot(series.weights, series.weights)};
-  samples.team().Sum(sums);
-  series.independent_rows =
-      std::min(sums[0] * sums[0] / sums[1], static_cast<double>(DistinctInputs(some)));
+  Series series{x, of_worst(errors.targets), of_worst(errors.weights), {}};
+  const Groups groups(some, 0);
+  for (int64_t position = 0; position < some.size(); ++position) {
+    series.parts.push_back(groups.PartOf(some.Row(position), kSeriesParts));
+  }
 
   HarmonicFit of_targets = FitHarmonics(series, axes, samples.team());
   if (!of_targets.waves.empty() && of_targets.after < kRivalByWaves * squares[worst]) {

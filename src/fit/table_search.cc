@@ -5,6 +5,7 @@
 #include "fit/choice_losses.h"
 #include "fit/coordinates.h"
 #include "fit/folds.h"
+#include "fit/long_run.h"
 #include "fit/selection.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
@@ -54,6 +55,12 @@ Choice BestSoFar(const Trainer& trainer) {
   if (best.run.steps == 0 && best.fresh) std::ranges::fill(best.run.parameters, 0);
   if (best.held_out) choice.checks = {best};
   return choice;
+}
+
+Choice FitReduced(Trainer& trainer, const FitRows& rows, const FitSettings& settings, bool exact) {
+  Choice first = DefaultFit(trainer, rows.training, rows.validation, settings);
+  if (!exact || first.checks.empty()) return first;
+  return LongRun(trainer, first, settings).value_or(std::move(first));
 }
 
 bool HasTargetGaps(const Samples& samples) {
@@ -167,7 +174,7 @@ Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settin
           return rows.Adopt(trial, all.Restored(trial.stack()), trial.samples.columns());
         },
         [&](Trainer& trainer) {
-          Choice fitted = DefaultFit(trainer, reduced.training, reduced.validation, own);
+          Choice fitted = FitReduced(trainer, reduced, own, all.LookExact());
           of_network =
               fitted.checks.empty() ? 0 : HeldOutLoss(fitted, std::vector<Loss>(count), monitor_);
           return fitted;

@@ -40,15 +40,9 @@ def error_on_new_runs(net):
     return np.sqrt(np.mean((net(x)[:, 0] - y) ** 2))
 
 
-SINES_SEE_ALL_GROUPS = pytest.mark.xfail(reason="a sine layer's frequencies come from all the rows")
-
-
-@pytest.mark.parametrize("activation", ["tanh", pytest.param(None, marks=SINES_SEE_ALL_GROUPS)])
-def test_the_held_out_error_is_honest_only_with_groups(activation):
+def test_the_held_out_error_is_honest_only_with_groups():
     x, y, runs = runs_with_offsets(30, seed=0)
-    split, whole = (
-        uat.fit(x, y, groups=it, effort=0.05, activation=activation) for it in (None, runs)
-    )
+    split, whole = (uat.fit(x, y, groups=it, effort=0.05) for it in (None, runs))
     assert split.report.held_out_rmse < error_on_new_runs(split) / 1.5
     assert 1 / 1.5 < whole.report.held_out_rmse / error_on_new_runs(whole) < 1.5
 
