@@ -13,6 +13,12 @@ double LossOf(const Trial& trial, const Term& term, Monitor& monitor) {
   return Objective<double>(problem).Evaluate(trial.run.parameters).loss;
 }
 
+Term SquaresOf(const Samples& samples) {
+  const bool counts = samples.coordinates().counts;
+  const Loss loss{counts ? Loss::kPoisson : Loss::kSquared};
+  return {samples, {{kValues, counts ? 2.0 : 1.0, std::vector(samples.outputs(), loss)}}};
+}
+
 Samples SomeRowsFor(const Trial& trial, const Samples& samples) {
   return Thinned(samples, kRowsForTrainingLoss, 0).WithColumns(trial.samples.columns());
 }
@@ -27,9 +33,16 @@ double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monito
   return sum / static_cast<double>(choice.checks.size());
 }
 
+double HeldOutSquare(const Choice& choice, Monitor& monitor) {
+  double sum = 0;
+  for (const Trial& check : choice.checks)
+    sum += LossOf(check, SquaresOf(*check.held_out), monitor);
+  return sum / static_cast<double>(choice.checks.size());
+}
+
 double TrainingSquare(const Trial& trial, const Samples& samples, Monitor& monitor) {
   const Samples some = SomeRowsFor(trial, samples);
-  return LossOf(trial, {some, {{kValues, 1, std::vector<Loss>(some.outputs())}}}, monitor);
+  return LossOf(trial, SquaresOf(some), monitor);
 }
 
 double SlopeMismatch(const Trial& trial, const Samples& samples, Monitor& monitor) {

@@ -43,6 +43,8 @@ constexpr double kEffortOnFilledRows = 0.25;
 // On a small grid, the held-out loss is mostly that of its corners. Noise shows in the training
 // loss too, within about this factor.
 constexpr double kNoiseOverTrainingLoss = 4;
+// An RMSE five times as large.
+constexpr double kFarAboveHeldOut = 25;
 
 // A cap on the size is shared out roughly among components, so it must allow this many parameters
 // for each output.
@@ -175,8 +177,7 @@ Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settin
         },
         [&](Trainer& trainer) {
           Choice fitted = FitReduced(trainer, reduced, own, all.LookExact());
-          of_network =
-              fitted.checks.empty() ? 0 : HeldOutLoss(fitted, std::vector<Loss>(count), monitor_);
+          of_network = fitted.checks.empty() ? 0 : HeldOutSquare(fitted, monitor_);
           return fitted;
         });
     if (of_network + all.ShareBeyond(count) < least_loss || !best) best = choice;
@@ -293,11 +294,15 @@ void TableSearch::CheckLevels() {
   LevelCheck check(first, samples, std::move(inputs), monitor_.threads());
   found_->between_levels = check.ErrorsOf(first);
   const double first_loss = TrainingSquare(first, samples, monitor_);
-  const double held_out =
-      HeldOutLoss(found_->choice, std::vector<Loss>(samples.outputs()), monitor_);
-  if (samples.coordinates().counts ||
-      !check.Swings(std::min(held_out, kNoiseOverTrainingLoss * first_loss)))
+  const double held_out = HeldOutSquare(found_->choice, monitor_);
+  if (!check.Swings(std::min(held_out, kNoiseOverTrainingLoss * first_loss))) {
+    if (!rows_.validation && check.Swing(first) > kFarAboveHeldOut * held_out) {
+      found_->warnings.emplace_back(
+          "Between the levels, the network could be tested only against interpolation, which is "
+          "less accurate than the network is on them. The held-out error may be overstated.");
+    }
     return;
+  }
 
   FitSettings own = settings_;
   own.effort *= kEffortOnFilledRows;
