@@ -400,14 +400,19 @@ def test_stored_true_and_false_are_one_and_zero(tmp_path, capsys):
     frame.to_csv(tmp_path / "t.csv", index=False)
     expected = ["u", "on", "y"], [[0.5, 1, 4], [1.5, 0, 5], [3, 1, 7]]
     for suffix in ("parquet", "xlsx", "npy"):
-        assert read_file(tmp_path / f"t.{suffix}") == expected
+        assert read_file(tmp_path / f"t.{suffix}", "--inputs", "u,on") == expected
+        # As in 1.0, the column is left out unless it is asked for.
+        assert read_file(tmp_path / f"t.{suffix}")[0] == ["u", "y"]
+        assert "'on', which holds true and false; --categories, --inputs" in capsys.readouterr().err
     assert read_file(tmp_path / "t.csv")[0] == ["u", "y"]
     assert read_file(tmp_path / "t.csv", "--inputs", "u,on") == expected
     np.save(tmp_path / "t.npy", np.eye(2, dtype=bool))
     assert read_file(tmp_path / "t.npy")[1] == [[1, 0], [0, 1]]
     frame[["u", "y", "on"]].to_parquet(tmp_path / "t.parquet")
-    assert read_file(tmp_path / "t.parquet") == expected
-    assert "predicting 'y', since 'on' holds true and false" in capsys.readouterr().err
+    assert read_file(tmp_path / "t.parquet")[0] == ["u", "y"]
+    assert read_file(tmp_path / "t.parquet", "--target", "on")[0] == ["u", "y", "on"]
+    frame[["on", "y"]].to_parquet(tmp_path / "t.parquet")
+    assert read_file(tmp_path / "t.parquet") == (["on", "y"], [[1, 4], [0, 5], [1, 7]])
 
 
 XFOIL = """\

@@ -13,6 +13,7 @@ from uat._cli.table.maps import DEFAULT_NAMES
 from uat._convert.text import counted
 
 _UNNAMED = re.compile(r"column (\d+)")
+_HOLDS_TRUTHS = "holds true and false; --categories, --inputs or --target would use it"
 
 
 class _Side(NamedTuple):
@@ -67,6 +68,10 @@ def choose_for_fit(
     free = [column for column in table.columns if column not in x + y + unwanted]
     if not table.is_map:
         reasons = {c: _reason_to_leave_out(table, c) for c in free if c not in categories}
+        truths = [c for c, reason in reasons.items() if not reason and table.holds_truths(c)]
+        # Stored true and false are used unasked only where there could be no fit without them.
+        if len(free) - sum(map(bool, reasons.values())) - len(truths) >= (not x) + (not y):
+            reasons |= dict.fromkeys(truths, _HOLDS_TRUTHS)
         for column, reason in reasons.items():
             if reason and not (x and y):
                 table.say(f"leaving out {quoted(table.names[column])}, which {reason}")
@@ -122,12 +127,6 @@ def given_names(net: Network) -> list[str]:
 def _default_target(
     table: Table, free: list[int], inputs: list[int], has_inputs: bool
 ) -> list[int]:
-    # Beside other numbers, a column of true and false is more often a setting than the result.
-    numeric = [column for column in free if not table.holds_truths(column)]
-    if len(numeric) > (not has_inputs) and numeric[-1] != free[-1]:
-        target, last = (quoted(table.names[it[-1]]) for it in (numeric, free))
-        table.say(f"predicting {target}, since {last} holds true and false; --target chooses")
-        free = numeric
     if has_inputs and (not free or free[-1] < max(inputs, default=0)):
         raise UsageError("the last column is not free to be the target; give --target")
     if free and not (table.is_map or table.has_any(free[-1])):

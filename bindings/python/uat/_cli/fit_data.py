@@ -32,7 +32,8 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
     labelled = {
         c
         for c in table.columns
-        if takes_text and (table.holds_text(c) or table.holds_mostly_text(c))
+        if takes_text
+        and (table.holds_text(c) or table.holds_mostly_text(c) or table.holds_truths(c))
     }
     groups = _groups(table, arguments.groups)
     inputs, targets = columns.choose_for_fit(
