@@ -58,7 +58,10 @@ def test_without_the_flag_a_map_is_recognised(read, capsys, case):
 
 
 def test_a_table_is_not_taken_for_a_map(read, capsys):
-    for content in "a,b,c,d,e\n" + BODY, BODY, "0,0,0\n1,2,3\n2,4,6\n":
+    paths = "file,x,y\n" + "".join(f"runs\\{at},{at},{at + 1}\n" for at in range(4))
+    label = "kind,x,y\nin,1,2\nin\\out,2,3\nout,3,5\nin,4,1\n"
+    latex = "$\\alpha$,b,c,d,e\n" + BODY
+    for content in "a,b,c,d,e\n" + BODY, BODY, "0,0,0\n1,2,3\n2,4,6\n", paths, label, latex:
         read(content)
         assert "--map" not in capsys.readouterr().err
     assert read(MAP, "--header")[0] == TOP.strip().split(",")
@@ -83,6 +86,14 @@ def test_a_table_is_not_taken_for_a_map(read, capsys):
 def test_a_bad_map_is_refused(read, case):
     with pytest.raises(DataError, match=case[1]):
         read(case[0], "--map")
+
+
+def test_two_maps_in_a_file_are_not_merged(read):
+    for one in MAP, MAP.replace("rpm\\load", ""):
+        with pytest.raises(DataError, match="line 6 starts a second map"):
+            read(f"{one}\n{one.replace('.5', '.7')}", "--map", "--drop-incomplete")
+    next_page = MAP.replace("\n3500", f"\n{TOP}3500")
+    assert read(next_page, "--map", "--drop-incomplete") == (NAMES, LONG)
 
 
 def test_empty_cells_are_counted(read, capsys):

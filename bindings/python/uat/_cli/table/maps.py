@@ -22,6 +22,7 @@ from uat._cli.table.rows import COMMENT, Source, is_decoration
 from uat._convert.text import counted
 
 DEFAULT_NAMES = ("row", "column", "value")
+_TWO_NAMES = re.compile(r"[^\\$:]+\\+[^\\]+$")
 _BLOCK_LINES = 100  # of the map, each of which makes as many rows as it has columns
 
 
@@ -47,13 +48,22 @@ class Map:
         # A spreadsheet may have a margin on the left, with the name of the side in it.
         self._side = _side_column(top, below)
         corner, *self._keys = _trimmed(top.cells[self._side :])
-        self.names = [*_names_in(corner), DEFAULT_NAMES[2]]
+        self._corner, self.names = corner, [*_names_in(corner), DEFAULT_NAMES[2]]
         self._check_top(corner, [row for row in rows if row.line < top.line], below)
 
     def rows(self) -> Iterator[Row]:
         """Each has the line of the map's row, and as its text the heading above its cell."""
+        sides, second_top = set[str](), None
         for row in self._rows_of_the_map():
             side, *values = row.cells[self._side :] or [""]
+            if _trimmed(values) == self._keys and not is_number(side) and side == self._corner:
+                second_top = row.line
+            elif second_top and side in sides:
+                raise DataError(
+                    f"line {second_top} starts a second map, with the same top and side; save each "
+                    "map in a file of its own"
+                )
+            sides.add(side)
             if len(values) < len(self._keys) or any(values[len(self._keys) :]):
                 raise DataError(
                     f"line {row.line} has {counted(len(_trimmed(values)), 'value')}, but the top "
@@ -102,7 +112,15 @@ def top_of_a_map(rows: list[Row]) -> Row | None:
     side = _side_column(whole, below)
     corner, *keys = _trimmed(whole.cells[side:])
     if "\\" in corner:
-        return top
+        # A path or a label may have a backslash too, and so may a name such as \alpha.
+        has_rows_above = any(
+            len(row.cells) == len(whole.cells) and any(map(is_number, row.cells))
+            for row in rows
+            if row.line < top.line
+        )
+        is_alone = not any("\\" in cell for cell in column_of(below, side))
+        has_two_names = _TWO_NAMES.match(corner) or _is_monotonic(keys)
+        return top if is_alone and has_two_names and not has_rows_above else None
     if not (_is_monotonic(keys) and _is_monotonic(list(filter(is_number, column_of(below, side))))):
         return None
     if not is_number(corner):
