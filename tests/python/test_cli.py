@@ -365,6 +365,19 @@ def test_approximate(approximate):
     assert uat.load(MODEL)([1.5])[0] == pytest.approx(np.sin(1.5), rel=1e-2)
 
 
+def test_approximate_takes_a_period(approximate):
+    for periodic in "t=2pi", f"1={2 * np.pi}":
+        approximate(
+            f"f.py:point --no-vectorized --box t=0:7 --periodic {periodic} --tolerance 1e-3"
+        )
+        net = uat.load(MODEL)
+        assert net.periodic == {"t": 2 * np.pi}
+        assert net([100])[0] == pytest.approx(np.sin(100), abs=1e-3)
+    assert (
+        "not one of 't'" in approximate("f.py:step --box t=0:1 --periodic u=1 --tolerance 1", 2).err
+    )
+
+
 def test_an_unfinished_approximation_is_saved(approximate):
     result = approximate("f.py:step --box 0:1 --tolerance 1e-6 --max-evaluations 300", 1)
     assert "the tolerance was not met; saved" in result.err

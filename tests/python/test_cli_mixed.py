@@ -70,6 +70,21 @@ def test_the_fit_is_that_of_the_python_package(run, frame):
     assert re.search(fields, result.out)
 
 
+def test_a_flag_that_takes_the_table_for_a_column_is_explained(run, frame):
+    assert "TABLE. Put it first" in run(f"fit --categories mixed.csv -o {MODEL}", 2).err
+
+
+def test_true_and_false_are_a_category_in_any_kind_of_file(run, frame):
+    frame.insert(0, "oiled", frame.heading > 100)
+    frame.to_csv("mixed.csv", index=False)
+    frame.to_parquet("mixed.parquet")
+    for table, other in ("mixed.csv", "mixed.parquet"), ("mixed.parquet", "mixed.csv"):
+        run(f"fit {table} {FLAGS} -o {MODEL} {QUICK}")
+        assert list(uat.load(MODEL).categories) == ["oiled", "metal"]
+        results = [last_column(run(f"predict {MODEL} {it}").out) for it in (table, other)]
+        assert results[0] == results[1]
+
+
 def test_what_is_left_out_names_its_flag(run, frame):
     said = run(f"fit mixed.csv -o {MODEL}", 3).err
     assert re.search(r"leaving out 'metal'.*--categories.*\n.*line 7, .*--missing", said)

@@ -220,3 +220,10 @@ def test_real_tables_are_fitted_as_saved(name, target, left_out, missing, catego
     net = uat.fit(x, y, missing=missing, **{**QUICK, "iterations": 15})
     assert net.categories == {category: tuple(sorted(set(table[category])))}
     assert np.std(net(table)[:, 0] - y) < 0.7 * np.std(y)
+
+
+def test_text_outside_a_frame_is_told_of_categories():
+    rows = [["air", 1.0], ["oil", 2.0]]
+    for x in rows, np.array(rows, object), pa.array(["air", "oil"]):
+        with pytest.raises(TypeError, match="list them in categories"):
+            uat.fit(x, [1.0, 2.0], **QUICK)

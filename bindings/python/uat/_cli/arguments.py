@@ -26,6 +26,8 @@ _EXIT_CODES = (
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if re.search(r"required: .*TABLE", message):
+            message += ". Put it first, as a flag such as --missing takes the next word as a column"
         super().error(printable(message))
 
 

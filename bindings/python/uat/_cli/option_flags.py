@@ -77,7 +77,7 @@ def periods(words: list[str]) -> Iterator[tuple[str, float]]:
                 period = math.nan
             if not 0 < period < math.inf:
                 raise UsageError(
-                    f"--periodic has the period {quoted(text)}, but needs a positive number"
+                    f"--periodic has the period {quoted(text)}, but needs a positive number or 2pi"
                 )
             yield column.strip(), period
 

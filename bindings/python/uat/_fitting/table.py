@@ -74,7 +74,7 @@ def read_inputs(x: Any, categories: Any, start: Network | None, gaps: bool, rank
         if _has_rows(x) and (is_frame(x) or labels or categories is not None):
             columns = [_loaded(column) for column in split_columns("x", x, names)]
         else:
-            rows = _numbers("x", x, names, gaps)
+            rows = _numbers_advising_categories(x, names, gaps)
         coded = {at for at, it in enumerate(columns) if isinstance(it.cells, Labelled)}
         text = {at for at, it in enumerate(columns) if at not in coded and holds_text(it.cells)}
     count = ranks.first(len(columns) or (rows.shape[1] if len(rows) else None)) or rows.shape[1]
@@ -137,6 +137,15 @@ def _widened(rows: Array, columns: int) -> Array:
 def _numbers(name: str, table: Any, names: Names, gaps: bool) -> Array:
     is_plain = isinstance(table, np.ndarray) and table.dtype.kind not in "OV"  # and so may be lent
     return as_rows(name, table if is_plain else as_table(name, table, names, gaps))
+
+
+def _numbers_advising_categories(x: Any, names: Names, gaps: bool) -> Array:
+    try:
+        return _numbers("x", x, names, gaps)
+    except TypeError as error:
+        if not holds_text(as_cells(x)):
+            raise
+        raise TypeError(f"{error}. If some columns hold labels, list them in categories") from None
 
 
 def _loaded(column: Column) -> Column:
