@@ -11,9 +11,10 @@ namespace {
 constexpr int64_t kPhaseBins = 720;
 
 // Rows leave part of a circle out if the widest space between them is this share of it, and this
-// many times the next widest. Random phases seldom give such a ratio.
+// many times the next widest or the median one. Random phases seldom give such ratios.
 constexpr double kLeastSpaceShare = 0.01;
 constexpr double kLeastSpaceRatio = 3;
+constexpr double kLeastRatioToMedianSpace = 20;
 
 struct Arc {
   double lower;
@@ -51,8 +52,9 @@ Arc ArcOf(const Samples& samples, int64_t input, double period, Arc given) {
   const auto space = [&](Arc arc) { return period - (arc.upper - arc.lower); };
   std::ranges::stable_sort(choices, std::greater(), space);
   const double widest = space(choices[0]);
-  if (widest < kLeastSpaceShare * period ||
-      (choices.size() > 1 && widest < kLeastSpaceRatio * space(choices[1]))) {
+  const bool stands_out = choices.size() == 1 || widest >= kLeastSpaceRatio * space(choices[1]) ||
+                          widest >= kLeastRatioToMedianSpace * space(choices[choices.size() / 2]);
+  if (widest < kLeastSpaceShare * period || !stands_out) {
     const double lower = given.lower < 0 ? -period / 2 : 0;
     return {lower, lower + period};
   }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/vectors.h"
 #include "base/words.h"
 #include "fit/coordinates.h"
 #include "fit/input_kinds.h"
@@ -35,6 +36,27 @@ std::string ListOfTexts(const std::vector<std::string>& texts) {
 }
 
 }  // namespace
+
+Network WithTypicalAnglesForGaps(Network network, const Samples& samples) {
+  const Encoding* encoding = samples.observations().encoding;
+  std::vector<double> parameters = network.parameters();
+  const Matrix weights = network.architecture().Weights(parameters.data(), 0);
+  const Scaling& scaling = network.input_scaling();
+  for (int64_t index = 0; encoding != nullptr && index < encoding->inputs(); ++index) {
+    const InputEncoding& input = (*encoding)[index];
+    const int64_t flag = encoding->offset(index) + input.smooth_features();
+    if (input.kind != InputEncoding::kAngle || !input.missing ||
+        std::ranges::binary_search(samples.columns(), flag) || scaling[flag].shift != 0) {
+      continue;
+    }
+    for (int64_t feature = encoding->offset(index); feature < flag; ++feature) {
+      AddScaled(weights.Row(flag), -scaling[feature].Scaled(0) * scaling[flag].scale,
+                weights.Row(feature));
+    }
+  }
+  network.SetParameters(parameters);
+  return network;
+}
 
 EncodedData::EncodedData(const Data& data, const Model* start, const FitSettings& settings,
                          Monitor& monitor, FunctionRef<bool(int64_t)> includes)

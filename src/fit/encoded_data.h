@@ -14,6 +14,10 @@
 
 namespace uat {
 
+// A gap in an angle is encoded as the centre of its circle, which may be far from all rows. If the
+// network does not read that angle's flag, this makes the flag move the features to their means.
+Network WithTypicalAnglesForGaps(Network network, const Samples& samples);
+
 class EncodedData {
  public:
   // Takes the encoding of `start`, or if that is null, chooses one on the training rows for which

@@ -100,6 +100,21 @@ double Wave::Cycles() const {
   return radians / kTurn;
 }
 
+bool Wave::IsHarmonicOf(const Wave& other) const {
+  constexpr double kMostCyclesApart = 0.25;
+  const double multiple = std::round(Cycles() / other.Cycles());
+  const auto column = [](const Term& term) { return term.axis.column; };
+  return std::ranges::equal(terms, other.terms, {}, column, column) && multiple >= 2 &&
+         std::abs(Cycles() - multiple * other.Cycles()) < kMostCyclesApart;
+}
+
+bool Wave::IsBarelyResolved() const {
+  return std::ranges::any_of(terms, [](const Term& term) {
+    const double values = term.axis.most_cycles / kCyclesForEachValue;
+    return 4 * std::abs(term.frequency) * term.axis.range / kTurn > values;
+  });
+}
+
 std::vector<WaveAxis> WaveAxes(Matrix<const double> x, std::span<const int64_t> columns,
                                const Team& team) {
   std::vector<WaveAxis> axes;

@@ -33,6 +33,10 @@ struct Wave {
   double PhaseAt(std::span<const double> inputs) const;
   // Across the bulk of the rows.
   double Cycles() const;
+  // Whether it is nearly a whole multiple of the other, of two or more.
+  bool IsHarmonicOf(const Wave& other) const;
+  // Whether an axis has fewer than four distinct values in each cycle.
+  bool IsBarelyResolved() const;
 };
 
 struct Peak {

@@ -152,7 +152,11 @@ class Fitter {
 
   Model Finished(const Trial& trial) const {
     const bool folds = standardizes_ && !settings_.standardize;
-    Model model(folds ? WithScalingFolded(Assemble(trial)) : Assemble(trial));
+    Network network = Assemble(trial);
+    if (samples_.observations().has_gaps) {
+      network = WithTypicalAnglesForGaps(std::move(network), trial.samples);
+    }
+    Model model(folds ? WithScalingFolded(network) : std::move(network));
     if (const Encoding* encoding = samples_.observations().encoding) {
       model = Model(*encoding, std::move(model));
     }

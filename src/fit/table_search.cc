@@ -6,7 +6,6 @@
 #include "fit/coordinates.h"
 #include "fit/folds.h"
 #include "fit/long_run.h"
-#include "fit/selection.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
 
@@ -35,7 +34,11 @@ constexpr size_t kLevelsThatNeedSlopes = 3;
 // Waves must lower the held-out loss by this factor, which is more than their frequencies flatter
 // it.
 constexpr double kGainOfWaves = 1.03;
+// Losses below which a plain sum of waves, or a network on them, counts as exact.
 constexpr double kExactSumOfWaves = 1e-12;
+constexpr double kExactWaves = 1e-4;
+// Eight harmonics leave less than this of a square wave's variance, and noise may leave more.
+constexpr double kLeftOfPeriodic = 0.05;
 
 // Rows between levels are interpolated, and seldom worth the digits that a full effort buys.
 constexpr double kEffortOnFilledRows = 0.25;
@@ -232,14 +235,44 @@ void TableSearch::WeighSlopes() {
   }
 }
 
-Choice TableSearch::FitOnSines(const SineLayer& sines, const FitSettings& settings) {
+// There is no result if the cap on the size leaves no room for the sines.
+std::optional<Choice> TableSearch::FitOnWaves(std::span<const Wave> waves, FitSettings settings) {
+  const Samples& samples = rows_.training;
+  const SineLayer sines(waves, samples);
+  if (std::optional<int64_t>& most = settings.max_parameters) {
+    *most -= (samples.observations().inputs.columns() + 1) * sines.units();
+    if (*most < settings.members.value_or(1) * (sines.units() + 1) * samples.outputs()) {
+      return std::nullopt;
+    }
+  }
   DerivedTable table(rows_, 0);
   table.ReplaceInputs(sines.units(), [&](auto from, auto to) { sines.Apply(from, to); });
   return Transformed(FitOutputs(table.rows(), settings),
                      [&](const Trial& trial) { return sines.Before(trial, rows_); });
 }
 
-// An exact sum of waves gets no further layers, which could only add harmonics that the rows miss.
+// Returns whether the fit on these waves was kept, for a loss below `most_loss` and the best so
+// far. Evenly spaced rows cannot tell a wave from its aliases, which matters if all else is exact.
+bool TableSearch::KeepWaves(std::span<const Wave> waves, const FitSettings& settings,
+                            double most_loss) {
+  const std::optional<Choice> choice = FitOnWaves(waves, settings);
+  if (!choice) return false;
+  const double loss = ValueLoss(*choice);
+  if (loss >= std::min(most_loss, ValueLoss(found_->choice) / kGainOfWaves)) return false;
+  Keep(*choice);
+  found_->slope_weight = 0;
+  const bool adds_harmonics = choice->result.architecture.depth() > 2;
+  if (loss < kExactWaves && (std::ranges::any_of(waves, &Wave::IsBarelyResolved) ||
+                             (adds_harmonics && RepeatsFewPhases(waves[0], rows_.training)))) {
+    found_->warnings.emplace_back(
+        "The table oscillates, but its rows fall on only a few phases of a cycle, so nothing "
+        "between those was tested.");
+  }
+  return true;
+}
+
+// The fewest parts that are exact are the least likely to be aliases: a plain sum of the waves, or
+// else a network on the first, if the others are its harmonics.
 void TableSearch::TryWaves() {
   const LayerSettings& layers = settings_.layers;
   const bool callers_layers =
@@ -250,33 +283,17 @@ void TableSearch::TryWaves() {
   const HarmonicFit harmonics = FindWaves(found_->choice, rows_.training, monitor_.threads());
   if (harmonics.waves.empty()) return;
 
-  const SineLayer sines(harmonics.waves, rows_.training);
-  FitSettings own = settings_;
-  if (own.max_parameters) {
-    *own.max_parameters -= (rows_.training.observations().inputs.columns() + 1) * sines.units();
-    if (*own.max_parameters <
-        settings_.members.value_or(1) * (sines.units() + 1) * rows_.training.outputs())
-      return;
-  }
-  const auto keep = [&](const Choice& choice) {
-    Keep(choice);
-    found_->slope_weight = 0;
-  };
+  const std::span<const Wave> waves = harmonics.waves;
   if (harmonics.exact() && !settings_.members) {
-    FitSettings linear = own;
+    FitSettings linear = settings_;
     linear.hidden.emplace();
     linear.optimizer.penalty = 0;
-    const Choice sum = FitOnSines(sines, linear);
-    if (ValueLoss(sum) < kExactSumOfWaves) return keep(sum);
+    if (KeepWaves(waves, linear, kExactSumOfWaves)) return;
   }
-  const Choice choice = FitOnSines(sines, own);
-  if (kGainOfWaves * ValueLoss(choice) >= ValueLoss(found_->choice)) return;
-  keep(choice);
-  if (IsNoiseFree(ValueLoss(choice)) && RepeatsFewPhases(harmonics.waves[0], rows_.training)) {
-    found_->warnings.emplace_back(
-        "The table oscillates, but its rows fall on only a few phases of the cycle, so nothing "
-        "between those was tested.");
-  }
+  const bool repeats = waves.size() > 1 && waves[1].IsHarmonicOf(waves[0]) &&
+                       harmonics.after < kLeftOfPeriodic * harmonics.before;
+  if (repeats && KeepWaves(waves.first(1), settings_, kExactWaves)) return;
+  KeepWaves(waves, settings_, std::numeric_limits<double>::infinity());
 }
 
 // Supplied slopes say more of the space between levels than interpolation can.

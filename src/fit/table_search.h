@@ -52,7 +52,8 @@ class TableSearch {
   Choice FitOutputs(const FitRows& rows, const FitSettings& settings);
   Choice FitComponents(const FitRows& rows, const FitSettings& settings, const Components& all);
   Choice FitWithSlopeWeight(double weight);
-  Choice FitOnSines(const SineLayer& sines, const FitSettings& settings);
+  std::optional<Choice> FitOnWaves(std::span<const Wave> waves, FitSettings settings);
+  bool KeepWaves(std::span<const Wave> waves, const FitSettings& settings, double most_loss);
   void Keep(const Choice& choice);
   // On the held-out rows, as a share of that of an error as large as the targets' spread.
   double ValueLoss(const Choice& choice) const;

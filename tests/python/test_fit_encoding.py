@@ -87,6 +87,7 @@ def test_a_gap_in_a_logarithmic_input_is_filled_with_the_geometric_mean():
         (np.arange(0, 360, 15), (0, 360)),
         (np.arange(-180, 180, 15), (-180, 180)),
         (np.arange(400, 500, 10), (400, 490)),
+        (np.r_[0:11, 170:181], (0, 180)),
         (np.r_[340:360:5, 0:30:5], (-20, 25)),
     ],
 )
@@ -94,6 +95,13 @@ def test_an_angles_domain_is_the_arc_that_the_rows_cover(angles, arc):
     net = uat.fit(angles, np.cos(np.radians(angles)), periodic={0: 360}, **BRIEF)
     assert_allclose(np.ravel(net.domain), arc)
     assert net.in_domain(angles[:, np.newaxis] + 720).all()
+
+
+def test_a_gap_that_no_row_had_is_a_typical_angle(rng):
+    x = rng.uniform(1, 2, (60, 2))
+    net = uat.fit(x, x.sum(axis=1), missing=[0], periodic={0: 360}, **SMALL)
+    assert net([np.nan, 1.5])[0] == pytest.approx(3, abs=0.2)
+    assert any("No row has a gap" in warning for warning in net.report.warnings)
 
 
 def test_an_output_that_is_never_known_is_refused(rng):

@@ -18,6 +18,18 @@ def test_an_exact_wave_is_exact_between_its_samples():
     assert net.activations[0] == "sin"
 
 
+def test_harmonics_beyond_the_sampling_rate_are_not_taken_for_their_aliases():
+    steps = np.arange(200.0)
+    net = uat.fit(steps, np.tanh(4 * np.sin(steps / 2)), effort=0.05)
+    assert rmse(net, steps + 0.5, np.tanh(4 * np.sin((steps + 0.5) / 2))) < 2e-3
+
+
+def test_a_cycle_known_at_a_few_phases_gets_a_warning():
+    steps = np.arange(120.0)
+    net = uat.fit(steps, steps % 8, effort=0.05)
+    assert any("only a few phases" in warning for warning in net.report.warnings)
+
+
 def test_a_noisy_wave_across_two_inputs_is_found_on_ranks_too(rng):
     def truth(x):
         return np.sin(70 * x[:, 0] - 45 * x[:, 1]) + x[:, 1]
