@@ -12,7 +12,7 @@ if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(uat_flags INTERFACE -Wno-subobject-linkage) # takes sources for headers
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cc approximate/*/*.cc)
+file(GLOB sources CONFIGURE_DEPENDS */*.cc fit/*/*.cc approximate/*/*.cc)
 list(FILTER sources EXCLUDE REGEX "/private_blas\\.cc$")
 add_library(uat_core STATIC ${sources})
 target_include_directories(uat_core SYSTEM PRIVATE ${UAT_CBLAS_INCLUDE_DIR})

@@ -7,10 +7,11 @@ include(GoogleTest)
 # Tests of the process itself (its allocator, memory and libraries) mean nothing under a sanitizer.
 string(REGEX MATCH "-fsanitize=" UAT_SANITIZED "${CMAKE_CXX_FLAGS}")
 
-# Saved models with pieces and with an encoding, which the public interface cannot put together.
+# Saved models with pieces, an encoding and groups, which the public interface cannot put together.
 add_compile_definitions(
   UAT_PIECES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2.safetensors"
-  UAT_ENCODED_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-encoding.safetensors")
+  UAT_ENCODED_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-encoding.safetensors"
+  UAT_GROUPS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-groups.safetensors")
 
 # Makes one GoogleTest program from all the .cc files of the calling folder, linked with the
 # libraries that follow its name. Headers are included by their path from tests/.

@@ -74,7 +74,7 @@ UAT_API const char* uat_status_message(uat_status status);
  * Its parameters are those of part 2. The flat vector runs layer by layer: the weights, row-major,
  * then the bias if the layer has one.
  *
- * That is a plain model. An approximation can also be asked for a model of pieces; see uat_region.
+ * That is a plain model. The option form can also give pieces or groups of outputs; see uat_region.
  * A model with categories, gaps or angles encodes its inputs first; see uat_category_count.
  */
 typedef struct uat_model uat_model;
@@ -175,7 +175,9 @@ UAT_API uat_status uat_in_domain_f32(const uat_model* model, const float* x, int
  *
  * Calls that need a single stack of layers refuse such a model with UAT_UNSUPPORTED: those that
  * train, compose or see inside it, uat_bounds excepted, those that read its layers, parameters or
- * input shifts and scales, and those that replace its parameters or scalings.
+ * input shifts and scales, and those that replace its parameters or scalings. They also refuse a
+ * fit with groups of outputs, in which each group has a network of its own. One of those groups may
+ * have pieces instead, which are then the model's.
  *
  * These give labels[rows], which are 0 for a plain model or one made without regions. A row with a
  * NaN has the label -1. Neither allocates. */
@@ -261,7 +263,8 @@ UAT_API uat_status uat_data_set_categories(uat_data* data, int64_t input, const 
  *
  * With no options, uat tries several networks and optimisers, chooses on held-out rows, and refits
  * on all rows. Naming an optimizer gives one run of it on all rows. So does a start model, which
- * may be NULL: it is continued with its own layers and scaling, and is not changed.
+ * may be NULL: it is continued with its own layers and scaling, and is not changed. With the
+ * form "any", uat also tries logarithms, a network for each group of outputs, and pieces.
  *
  * Options: see uat_options_describe, and uat_options_set_progress.
  * Returns UAT_CANCELLED, with the best model so far, if the progress callback stops it.
@@ -652,6 +655,9 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  * (the distinct ones), "combinations" (how many values a piece gives, of which the outputs are
  * weighted sums, or null) and "bases" (the shared hidden layers, each with "widths", "activations"
  * and the number of its "pieces").
+ *
+ * A model with groups of outputs has the same nulls, and "output_groups". Each entry of that has
+ * its "outputs", its "input_scaling", and either the first three keys or "pieces".
  *
  * A model that encodes its inputs also has "encoding", with an entry for each input as in the model
  * file. Its "widths" and "input_scaling" then begin with the encoding's features. */

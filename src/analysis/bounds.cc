@@ -101,7 +101,7 @@ std::vector<double> FinalPoint(const Scaling& scaling, const Sides& box, BestPoi
   return x;
 }
 
-std::vector<ExtremesFound> SearchNetwork(const Network& network, const Sides& box,
+std::vector<ExtremesFound> SearchOutputs(const Network& network, const Sides& box,
                                          BoundsSettings settings) {
   const Sides sides = ScaledSides(network.input_scaling(), box);
   const double searches = 2 * static_cast<double>(network.outputs());
@@ -180,8 +180,8 @@ std::vector<double> PointInDomain(std::span<const Extremes<PieceSearch>> outputs
        "max_boxes may be too low");
 }
 
-std::vector<ExtremesFound> SearchPieces(const Pieces& pieces, const Sides& box,
-                                        BoundsSettings settings) {
+std::vector<ExtremesFound> SearchOutputs(const Pieces& pieces, const Sides& box,
+                                         BoundsSettings settings) {
   // A bad side is named as the user gave it, and not as a cut leaves it.
   std::vector<Scaling::Column> columns;
   for (const bool logarithmic : pieces.tree().logarithmic_inputs)
@@ -215,6 +215,19 @@ std::vector<ExtremesFound> SearchPieces(const Pieces& pieces, const Sides& box,
   std::vector<ExtremesFound> found;
   for (const Extremes<PieceSearch>& extremes : outputs) {
     found.push_back({extremes.Proved(), point(extremes.least), point(extremes.greatest)});
+  }
+  return found;
+}
+
+std::vector<ExtremesFound> SearchOutputs(const OutputGroups& groups, const Sides& box,
+                                         BoundsSettings settings) {
+  std::vector<ExtremesFound> found(groups.outputs());
+  for (const OutputGroups::Group& group : groups.all()) {
+    std::vector<ExtremesFound> own =
+        group.Visit([&](const auto& function) { return SearchOutputs(function, box, settings); });
+    for (size_t index = 0; index < own.size(); ++index) {
+      found[group.outputs[index]] = std::move(own[index]);
+    }
   }
   return found;
 }
@@ -253,12 +266,9 @@ Bounds OutputBounds(const Model& model, const Box& box, BoundsSettings settings)
   Sides sides;
   for (size_t input = 0; input < box.lower.size(); ++input)
     sides.push_back({box.lower[input], box.upper[input]});
-  if (model.plain()) {
-    const Network& network = model.network();
-    return InUserUnits(model, network.output_scaling(), SearchNetwork(network, sides, settings));
-  }
-  const Pieces& pieces = *model.pieces();
-  return InUserUnits(model, pieces.output_scaling(), SearchPieces(pieces, sides, settings));
+  const std::vector<ExtremesFound> found = model.VisitInner(
+      [&](const auto& function) { return SearchOutputs(function, sides, settings); });
+  return InUserUnits(model, model.output_scaling(), found);
 }
 
 }  // namespace uat

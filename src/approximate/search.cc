@@ -78,6 +78,9 @@ void Search::ExpectRegions() {
 }
 
 void Search::SetStart(const Model& start) {
+  if (start.output_groups() != nullptr) {
+    Fail(Fault::kUnsupported, "an approximation cannot start from a model with groups of outputs");
+  }
   if (start.inputs() != space.inputs() ||
       (samples.outputs() != 0 && start.outputs() != samples.outputs())) {
     Fail(Fault::kInvalidArgument, "the start has ", start.inputs(), " inputs and ", start.outputs(),

@@ -122,14 +122,15 @@ constexpr OptionSpec kTable[] = {
      .description =
          "Whether the function gives its Jacobians too, to be fitted along with its values."},
 
-    // The form of an approximation.
+    // The form of a model.
     {.name = "form",
      .type = kString,
-     .calls = "approximate",
+     .calls = "fit, approximate",
      .choices = "plain, any",
      .description = "plain gives one network. any lets uat choose whatever structure is best: "
-                    "pieces, logarithms, depth and activation. The default is plain, unless the "
-                    "function has regions, invalid points are skipped, or the start has pieces."},
+                    "pieces, logarithms, a fit's groups of outputs, and an approximation's depth "
+                    "and activation. The default is plain, unless an approximation has regions, "
+                    "skips invalid points, or starts from pieces."},
     {.name = "invalid",
      .type = kString,
      .calls = "approximate",

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "fit/coordinates.h"
 #include "fit/folds.h"
+#include "fit/form/form_search.h"
 
 namespace uat {
 namespace {
@@ -14,14 +15,13 @@ namespace {
 void CrossValidate(const Data& data, const Model* start, const FitSettings& settings,
                    const Groups& groups, Monitor& monitor, TableFit& fit) {
   const int64_t folds = *settings.folds;
-  const Network& network = *fit.model.inner_network();
   std::vector<std::string>& warnings = fit.summary.warnings;
-  Errors errors({network.input_scaling(), network.output_scaling()});
+  Errors errors({Scaling(fit.model.features()), fit.model.output_scaling()});
   int64_t out_of_time = 0;
   for (int64_t fold = 0; fold < folds; ++fold) {
     monitor.BeginPart("validating", 1 / static_cast<double>(folds + 1));
-    const TableFit part = FitTable(data, start, settings, monitor,
-                                   [&](int64_t row) { return groups.PartOf(row, folds) != fold; });
+    const TableFit part = FitInForm(data, start, settings, monitor,
+                                    [&](int64_t row) { return groups.PartOf(row, folds) != fold; });
     if (part.summary.stop_reason == StopReason::kCancelled) {
       warnings.emplace_back("The cross-validation was cancelled after the fit was done.");
       return;
@@ -51,7 +51,7 @@ TableFit FitAndCrossValidate(const Data& data, const Model* start, const FitSett
   }
 
   monitor.BeginPart(nullptr, 1 / static_cast<double>(folds + 1));
-  TableFit fit = FitTable(data, start, settings, monitor);
+  TableFit fit = FitInForm(data, start, settings, monitor);
   if (fit.summary.stop_reason == StopReason::kCancelled) return fit;
 
   // The folds that did finish would flatter the fit, so after a failure none is reported.

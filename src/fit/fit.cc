@@ -4,6 +4,7 @@
 
 #include "base/vectors.h"
 #include "fit/cross_validation.h"
+#include "fit/form/form_search.h"
 #include "fit/input_kinds.h"
 #include "io/model_file.h"
 
@@ -51,28 +52,55 @@ void AddErrors(std::string_view prefix, const ErrorSummary& errors, Json& report
   report.Set(Join(prefix, "_max_error_by_output"), errors.largest);
 }
 
+// The model's, or that of the first of its groups that has one. Null if there is none.
+const Network* FirstNetwork(const Model& model) {
+  if (model.output_groups() == nullptr) return model.inner_network();
+  for (const OutputGroups::Group& group : model.output_groups()->all()) {
+    if (const Network* network = std::get_if<Network>(&group.function)) return network;
+  }
+  return nullptr;
+}
+
+void AddRun(const Network& network, const FitSummary& summary, Json& report) {
+  const std::vector<int64_t> widths = network.architecture().Widths();
+  report.Set("optimizer", Name(summary.optimizer));
+  report.Set("hidden", std::vector(widths.begin() + 1, widths.end() - 1));
+  report.Set("activation", ToText(network.architecture()[0].activation));
+  report.Set("members", summary.members);
+  report.Set("penalty", summary.penalty);
+  report.Set("weight_decay", summary.weight_decay);
+  report.Set("iterations", summary.iterations);
+  report.Set("history_iterations", summary.history_iterations);
+  report.Set("history_loss", summary.history_losses);
+}
+
+void AddForm(const Model& model, Json& report) {
+  Json::Array groups;
+  if (model.output_groups() == nullptr) {
+    std::vector<int64_t> all(model.outputs());
+    std::iota(all.begin(), all.end(), 0);
+    groups.emplace_back(all);
+  } else {
+    for (const OutputGroups::Group& group : model.output_groups()->all()) {
+      groups.emplace_back(group.outputs);
+    }
+  }
+  report.Set("output_groups", std::move(groups));
+  report.Set("pieces", model.piece_count());
+}
+
 Json Report(const TableFit& fit, const Options& options) {
   const FitSummary& summary = fit.summary;
-  const Architecture& architecture = fit.model.inner_network()->architecture();
-  const std::vector<int64_t> widths = architecture.Widths();
   Json report = Json::Object{{"call", "fit"},
                              {"stop_reason", Name(summary.stop_reason)},
                              {"warnings", summary.warnings},
-                             {"optimizer", Name(summary.optimizer)},
-                             {"hidden", std::vector(widths.begin() + 1, widths.end() - 1)},
-                             {"activation", ToText(architecture[0].activation)},
-                             {"members", summary.members},
                              {"parameter_count", fit.model.parameter_count()},
                              {"unused_inputs", summary.unused_inputs},
                              {"loss", Name(summary.loss)},
-                             {"penalty", summary.penalty},
-                             {"weight_decay", summary.weight_decay},
-                             {"iterations", summary.iterations},
-                             {"history_iterations", summary.history_iterations},
-                             {"history_loss", summary.history_losses},
                              {"seed", options.Get("seed")},
                              {"options", options.Recorded()},
                              {"rows", summary.training.rows}};
+  if (const Network* network = FirstNetwork(fit.model)) AddRun(*network, summary, report);
   AddErrors("training", summary.training, report);
   if (summary.held_out) {
     report.Set("held_out_method",
@@ -105,9 +133,10 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
   const FitSettings settings = ParseFitSettings(options);
   const Data checked = CheckedData(data, start, settings);
   TableFit fit = settings.folds ? FitAndCrossValidate(checked, start, settings, monitor)
-                                : FitTable(checked, start, settings, monitor);
+                                : FitInForm(checked, start, settings, monitor);
 
   Json report = Report(fit, options);
+  if (settings.any_form) AddForm(fit.model, report);
   report.Set("seconds", team.Total(team.rank() == 0 ? monitor.Seconds() : 0));
   Result result{std::move(fit.model)};
   if (const int64_t rank = monitor.cancelling_rank(); rank >= 0) {

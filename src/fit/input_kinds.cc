@@ -11,6 +11,10 @@ std::vector<InputEncoding> KindsOfStart(const Data& data, const Model& start,
     Fail(Fault::kUnsupported, "a fit continues a single stack of layers, but the model is made of ",
          "pieces; a model made without form \"any\", regions or invalid has none");
   }
+  if (start.output_groups() != nullptr) {
+    Fail(Fault::kUnsupported, "a fit continues a single stack of layers, but the model has groups ",
+         "of outputs; a model made without form \"any\" has none");
+  }
   RequireContinuable(start.inputs(), start.outputs(), data, settings);
   std::vector<InputEncoding> kinds = start.encoding() != nullptr
                                          ? start.encoding()->all()

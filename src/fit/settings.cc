@@ -73,6 +73,7 @@ FitSettings ParseFitSettings(const Options& options) {
       .effort = options.Value<double>("effort"),
       .seed = options.Value<int64_t>("seed"),
       .folds = options.IfSet<int64_t>("folds"),
+      .any_form = options.Get("form", "plain").String() == "any",
       .new_model_option =
           options.FirstSet([](const OptionSpec& spec) { return spec.new_models_only; })};
 }

@@ -61,6 +61,7 @@ struct FitSettings {
   double effort;
   int64_t seed;
   std::optional<int64_t> folds;
+  bool any_form;
   // An option that was set and that only a new model can take, or "".
   std::string_view new_model_option;
 

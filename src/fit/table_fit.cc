@@ -209,7 +209,7 @@ class Fitter {
 
 TableFit FitTable(const Data& data, const Model* start, const FitSettings& settings,
                   Monitor& monitor, FunctionRef<bool(int64_t)> includes) {
-  if (!NeedsEncoding(InputKinds(data, start, settings))) {
+  if (data.training.encoding != nullptr || !NeedsEncoding(InputKinds(data, start, settings))) {
     return Fitter(data, start, settings, monitor, includes).Fit();
   }
   const EncodedData encoded(data, start, settings, monitor, includes);

@@ -11,8 +11,9 @@ struct TableFit {
   FitSummary summary;
 };
 
-// The data must come from CheckedData, and `start` may be null. Only the training rows for which
-// `includes` holds are fitted. If the monitor stops the work, the best network so far comes back.
+// The data must come from CheckedData or EncodedData, and `start` may be null. Only the training
+// rows for which `includes` holds are fitted. If the monitor stops the work, the best network so
+// far comes back.
 TableFit FitTable(const Data& data, const Model* start, const FitSettings& settings,
                   Monitor& monitor, FunctionRef<bool(int64_t row)> includes);
 TableFit FitTable(const Data& data, const Model* start, const FitSettings& settings,

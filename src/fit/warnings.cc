@@ -124,6 +124,23 @@ std::string Numbered(std::string_view noun, std::span<const int64_t> indices) {
                                        : Join(text, " and ", indices.size() - kMostListed, " more");
 }
 
+std::vector<std::string> ErrorWarnings(const FitSummary& summary, const Samples& samples) {
+  std::vector<std::string> warnings;
+  for (int64_t output = 0; summary.held_out && output < samples.outputs(); ++output) {
+    if (!std::isnan(summary.held_out->rmse[output])) continue;
+    warnings.push_back(Join("No held-out row has a target for output ", output,
+                            ", so its error on new rows is unknown."));
+  }
+  if (summary.held_out) {
+    const std::vector<double> errors = RelativeErrors(*summary.held_out, samples);
+    if (auto warning = NoBetterThanConstant(errors)) warnings.push_back(std::move(*warning));
+    if (auto warning = FewRowsDominate(summary); warning && MaxNorm(errors) > kLeastErrorToBlame) {
+      warnings.push_back(std::move(*warning));
+    }
+  }
+  return warnings;
+}
+
 std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& summary,
                                      const Samples& samples, bool chose_on_raw_targets) {
   std::vector<std::string> warnings;
@@ -139,18 +156,7 @@ std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& sum
         "There are too few distinct rows to hold any out. They were taken to be exact, and the "
         "error on new rows is unknown.");
   }
-  for (int64_t output = 0; summary.held_out && output < samples.outputs(); ++output) {
-    if (!std::isnan(summary.held_out->rmse[output])) continue;
-    warnings.push_back(Join("No held-out row has a target for output ", output,
-                            ", so its error on new rows is unknown."));
-  }
-  if (summary.held_out) {
-    const std::vector<double> errors = RelativeErrors(*summary.held_out, samples);
-    if (auto warning = NoBetterThanConstant(errors)) warnings.push_back(std::move(*warning));
-    if (auto warning = FewRowsDominate(summary); warning && MaxNorm(errors) > kLeastErrorToBlame) {
-      warnings.push_back(std::move(*warning));
-    }
-  }
+  Append(warnings, ErrorWarnings(summary, samples));
   const Activation last = choice.result.architecture.layers().back().activation;
   if (auto warning = TargetsOutOfReach(last, samples)) warnings.push_back(std::move(*warning));
   if (chose_on_raw_targets) {

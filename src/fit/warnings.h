@@ -15,5 +15,7 @@ std::string Numbered(std::string_view noun, std::span<const int64_t> indices);
 // Empty when all is well. `samples` are all the rows of the fit.
 std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& summary,
                                      const Samples& samples, bool chose_on_raw_targets);
+// Those of them that follow from the errors alone.
+std::vector<std::string> ErrorWarnings(const FitSummary& summary, const Samples& samples);
 
 }  // namespace uat

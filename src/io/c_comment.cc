@@ -58,7 +58,8 @@ std::string Name(const std::vector<std::string>& names, int64_t index) {
   return names.empty() ? "" : Join(" ", Harmless(names[index]));
 }
 
-std::string Layers(const Architecture& architecture) {
+std::string Parts(const Network& network) {
+  const Architecture& architecture = network.architecture();
   std::string text = Join(" * Layers (", architecture.parameter_count(), " parameters)\n");
   for (const Layer& layer : architecture.layers()) {
     text +=
@@ -73,6 +74,17 @@ std::string Parts(const Pieces& pieces) {
               " parameters)\n *   pieces: ", tree.pieces.size(),
               "\n *   borders: ", tree.borders.size(),
               "\n *   most tests on the way to a piece: ", Depth(tree), "\n");
+}
+
+std::string Parts(const OutputGroups& groups) {
+  std::string text;
+  for (int64_t index = 0; const OutputGroups::Group& group : groups.all()) {
+    text += Join(index > 0 ? " *\n" : "", " * Group ", index, " of the outputs\n");
+    for (const int64_t output : group.outputs) text += Join(" *   y[", output, "]\n");
+    text += group.Visit([](const auto& function) { return Parts(function); });
+    ++index;
+  }
+  return text;
 }
 
 // The end of an input's line, and a line for each of its labels.
@@ -155,9 +167,8 @@ std::string Notes(std::string_view notes) {
 
 std::string DescribeInComment(const Model& model) {
   return Join(Inputs(model), " *\n", Outputs(model), " *\n",
-              model.pieces() != nullptr ? Parts(*model.pieces())
-                                        : Layers(model.inner_network()->architecture()),
-              " *\n", Errors(model), Notes(model.notes()));
+              model.VisitInner([](const auto& function) { return Parts(function); }), " *\n",
+              Errors(model), Notes(model.notes()));
 }
 
 }  // namespace uat

@@ -67,7 +67,7 @@ class EncodingWriter {
     Open(kValueSignature);
     text_.Add("  ", inner_, "(f, y);\n}\n");
     if (with_jacobian) AddJacobian();
-    if (model_.pieces() != nullptr) {
+    if (model_.any_pieces() != nullptr) {
       Open(kRegionSignature);
       text_.Add("  return ", inner_, "_region(f);\n}\n");
     }
@@ -196,7 +196,7 @@ class EncodingWriter {
       text_.Add("  if (", encoding_[input].missing ? Join("!", IsGap(input), " && ") : "", "!(",
                 IsInside(input), ")) return 0;\n");
     }
-    text_.Add("  return ", model_.pieces() != nullptr ? "$N_region(x) >= 0" : "1", ";\n}\n");
+    text_.Add("  return ", model_.any_pieces() != nullptr ? "$N_region(x) >= 0" : "1", ";\n}\n");
   }
 
   CText& text_;

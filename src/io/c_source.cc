@@ -2,6 +2,7 @@
 
 #include "io/c_comment.h"
 #include "io/c_encoding.h"
+#include "io/c_groups.h"
 #include "io/c_name.h"
 #include "io/c_network.h"
 #include "io/c_pieces.h"
@@ -45,7 +46,7 @@ void AddHead(CText& text, const Model& model, bool with_jacobian) {
     functions.emplace_back(kJacobianSignature, Join("also gives d y[j] / d x[i], in jacobian[j * ",
                                                     model.inputs(), " + i]."));
   }
-  if (model.pieces() != nullptr) {
+  if (model.any_pieces() != nullptr) {
     functions.emplace_back(kRegionSignature,
                            "gives x's label. Where that is negative, the outputs are NaN.");
     functions.emplace_back(
@@ -63,7 +64,7 @@ void AddHead(CText& text, const Model& model, bool with_jacobian) {
   for (const auto& [signature, meaning] : functions) text.Add("UAT_FUNCTION ", signature, ";\n");
 }
 
-void AddNetworkFunctions(CText& text, const Network& network, bool with_jacobian) {
+void AddFunctions(CText& text, const Network& network, bool with_jacobian) {
   CNetwork description{"",
                        {},
                        AddLayerTables(text, "", network.architecture(), network.parameters()),
@@ -87,12 +88,22 @@ void AddNetworkFunctions(CText& text, const Network& network, bool with_jacobian
   AddJacobianBody(text, description);
 }
 
-void AddInnerFunctions(CText& text, const Model& model, bool with_jacobian) {
-  if (const Network* network = model.inner_network()) {
-    AddNetworkFunctions(text, *network, with_jacobian);
-  } else {
-    AddPieceFunctions(text, *model.pieces(), with_jacobian);
+void AddFunctions(CText& text, const Pieces& pieces, bool with_jacobian) {
+  AddPieceFunctions(text, pieces, with_jacobian);
+}
+
+void AddFunctions(CText& text, const OutputGroups& groups, bool with_jacobian) {
+  for (int64_t index = 0; const OutputGroups::Group& group : groups.all()) {
+    text.Add("\n/* ---- Group ", index, " of the outputs ---- */\n");
+    CText own(NameOfGroup(text, index++), text.in_float(), false);
+    group.Visit([&](const auto& function) { AddFunctions(own, function, with_jacobian); });
+    text.AddVerbatim(std::move(own).Take());
   }
+  AddGroupCalls(text, groups, with_jacobian);
+}
+
+void AddInnerFunctions(CText& text, const Model& model, bool with_jacobian) {
+  model.VisitInner([&](const auto& function) { AddFunctions(text, function, with_jacobian); });
 }
 
 }  // namespace
@@ -112,7 +123,7 @@ std::string CSource(const Model& model, std::string_view name, CSettings setting
     AddEncodedFunctions(text, model, settings.with_jacobian);
   } else {
     AddInnerFunctions(text, model, settings.with_jacobian);
-    if (model.pieces() != nullptr) AddPiecesInDomain(text, model.domain());
+    if (model.any_pieces() != nullptr) AddPiecesInDomain(text, model.domain());
   }
   text.Add(kClosing);
   return std::move(text).Take();

@@ -6,6 +6,7 @@
 
 #include "io/tensors.h"
 #include "model/encoding.h"
+#include "model/output_groups.h"
 #include "model/pieces.h"
 #include "network/network.h"
 
@@ -14,9 +15,11 @@ namespace uat {
 // Each returns the texts for the file's "activations".
 std::vector<std::string> AddTensors(const Network& network, TensorList& tensors);
 std::vector<std::string> AddTensors(const Pieces& pieces, TensorList& tensors);
+std::vector<std::string> AddTensors(const OutputGroups& groups, TensorList& tensors);
 
 Network TakeNetwork(const std::vector<std::string>& activations, TensorSet& tensors);
 Pieces TakePieces(const std::vector<std::string>& activations, TensorSet& tensors);
+OutputGroups TakeOutputGroups(const std::vector<std::string>& activations, TensorSet& tensors);
 
 // Of an encoding, only the codes are tensors. The rest is its description.
 void AddTensors(const Encoding& encoding, TensorList& tensors);

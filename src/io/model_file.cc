@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view kPiecesFeature = "pieces";
 constexpr std::string_view kEncodingFeature = "encoding";
+constexpr std::string_view kGroupsFeature = "output_groups";
 // Naming this activation makes release 1.0, which lacks it, ask for an upgrade.
 constexpr std::string_view kSinFeature = "sin";
 constexpr std::string_view kChecksumPrefix = "crc32:";
@@ -53,6 +54,7 @@ struct Format {
   bool has_optional_tensors;
   bool has_pieces;
   bool has_encoding;
+  bool has_groups;
 };
 
 // This comes before the checksum, which a later format may compute in another way.
@@ -69,14 +71,16 @@ Format ReadFormat(const Json& metadata) {
   const std::vector<std::string> features =
       Json::Parse(metadata.At("required_features").String()).Strings();
   for (const std::string& feature : features) {
-    const bool is_part = feature == kPiecesFeature || feature == kEncodingFeature;
+    const bool is_part =
+        feature == kPiecesFeature || feature == kEncodingFeature || feature == kGroupsFeature;
     if (feature == kSinFeature || (is_part && version == "2")) continue;
     Fail(Fault::kUnsupported, "it needs the feature ", Quoted(feature),
          ", which this uat lacks; upgrade uat");
   }
   return {.has_optional_tensors = version == "2",
           .has_pieces = std::ranges::count(features, kPiecesFeature) > 0,
-          .has_encoding = std::ranges::count(features, kEncodingFeature) > 0};
+          .has_encoding = std::ranges::count(features, kEncodingFeature) > 0,
+          .has_groups = std::ranges::count(features, kGroupsFeature) > 0};
 }
 
 void RequireChecksum(std::string_view bytes, std::string_view checksum) {
@@ -119,6 +123,12 @@ std::string ReportText(const Json& report) {
   return Json(std::move(kept)).Dump();
 }
 
+Model TakeFunction(Format format, const std::vector<std::string>& activations, TensorSet& tensors) {
+  if (format.has_pieces) return Model(TakePieces(activations, tensors));
+  if (format.has_groups) return Model(TakeOutputGroups(activations, tensors));
+  return Model(TakeNetwork(activations, tensors));
+}
+
 Model Read(std::string_view bytes) {
   const SafetensorsReader reader(bytes);
   const Json& metadata = reader.Metadata();
@@ -128,8 +138,7 @@ Model Read(std::string_view bytes) {
 
   const auto parsed = [&](std::string_view key) { return Json::Parse(metadata.At(key).String()); };
   const std::vector<std::string> activations = parsed("activations").Strings();
-  Model model = format.has_pieces ? Model(TakePieces(activations, tensors))
-                                  : Model(TakeNetwork(activations, tensors));
+  Model model = TakeFunction(format, activations, tensors);
   if (format.has_encoding) {
     model = Model(TakeEncoding(parsed("encoding"), tensors), std::move(model));
   }
@@ -157,6 +166,7 @@ std::string Serialize(const Model& model) {
 
   Json::Array features;
   if (model.pieces() != nullptr) features.emplace_back(kPiecesFeature);
+  if (model.output_groups() != nullptr) features.emplace_back(kGroupsFeature);
   if (model.encoding() != nullptr) features.emplace_back(kEncodingFeature);
   if (std::ranges::count(activations, kSinFeature) > 0) features.emplace_back(kSinFeature);
   Json metadata = Json::Object{{"format", "uat"},

@@ -76,6 +76,16 @@ std::vector<bool> TensorSet::TakeLogarithms(std::string_view side, int64_t count
   return flags;
 }
 
+TensorSet TensorSet::TakeThoseStartingWith(const std::string& prefix) {
+  std::vector<Tensor> taken;
+  auto entry = tensors_.lower_bound(prefix);
+  for (; entry != tensors_.end() && entry->first.starts_with(prefix);
+       entry = tensors_.erase(entry)) {
+    taken.emplace_back(entry->second).name.erase(0, prefix.size());
+  }
+  return TensorSet(taken);
+}
+
 void TensorSet::DropThoseStartingWith(std::string_view prefix) {
   std::erase_if(tensors_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
 }

@@ -15,16 +15,18 @@ namespace uat {
 
 class TensorList {
  public:
+  // It starts the names of the tensors that are added from now on.
+  void SetPrefix(std::string prefix) { prefix_ = std::move(prefix); }
+
   // `values` must outlast the list.
-  void Borrow(std::string name, std::vector<int64_t> shape, std::span<const double> values) {
-    Add(std::move(name), kTensorType<double>, std::move(shape), Bytes(values));
+  void Borrow(std::string_view name, std::vector<int64_t> shape, std::span<const double> values) {
+    Add(name, kTensorType<double>, std::move(shape), Bytes(values));
   }
   // Copies doubles or 32-bit integers. A tensor with no values is left out.
   template <class T>
-  void Copy(std::string name, std::vector<int64_t> shape, const std::vector<T>& values) {
+  void Copy(std::string_view name, std::vector<int64_t> shape, const std::vector<T>& values) {
     if (values.empty()) return;
-    Add(std::move(name), kTensorType<T>, std::move(shape),
-        copies_.emplace_back(Bytes(std::span(values))));
+    Add(name, kTensorType<T>, std::move(shape), copies_.emplace_back(Bytes(std::span(values))));
   }
   // SIDE.shift, SIDE.scale and SIDE.logarithmic.
   void AddScaling(std::string_view side, const Scaling& scaling);
@@ -38,11 +40,12 @@ class TensorList {
   static std::string_view Bytes(std::span<const T> values) {
     return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
   }
-  void Add(std::string name, std::string_view type, std::vector<int64_t> shape,
+  void Add(std::string_view name, std::string_view type, std::vector<int64_t> shape,
            std::string_view bytes) {
-    tensors_.push_back({std::move(name), std::string(type), std::move(shape), bytes});
+    tensors_.push_back({Join(prefix_, name), std::string(type), std::move(shape), bytes});
   }
 
+  std::string prefix_;
   std::vector<Tensor> tensors_;
   std::list<std::string> copies_;
 };
@@ -71,6 +74,8 @@ class TensorSet {
   Scaling TakeScaling(std::string_view side, int64_t count);
   std::vector<bool> TakeLogarithms(std::string_view side, int64_t count);
 
+  // Their names lose the prefix.
+  TensorSet TakeThoseStartingWith(const std::string& prefix);
   void DropThoseStartingWith(std::string_view prefix);
   void RequireEmpty() const;
 

@@ -54,13 +54,35 @@ Json Describe(const PieceTree& tree) {
                       {"bases", DescribeBases(tree)}};
 }
 
-// Each piece has shifts and scales of its own.
-Json DescribeInputScaling(const Model& model) {
-  if (const Network* network = model.inner_network()) return Describe(network->input_scaling());
-  const std::vector<bool>& flags = model.pieces()->tree().logarithmic_inputs;
-  return Json::Object{{"shift", Json()},
-                      {"scale", Json()},
-                      {"logarithmic", Each(flags, [](bool flag) { return flag; })}};
+// Each piece, and each group, has shifts and scales of its own.
+Json InputScalingOfParts(const auto& function) {
+  Json::Array flags;
+  for (int64_t input = 0; input < function.inputs(); ++input) {
+    flags.emplace_back(TakesLogarithm(function, input));
+  }
+  return Json::Object{{"shift", Json()}, {"scale", Json()}, {"logarithmic", flags}};
+}
+
+void AddStructure(const Network& network, Json& description) {
+  const Architecture& architecture = network.architecture();
+  description.Set("widths", architecture.Widths());
+  description.Set("activations", Activations(architecture));
+  description.Set("biases", Each(architecture.layers(), &Layer::has_bias));
+  description.Set("input_scaling", Describe(network.input_scaling()));
+}
+
+void AddStructure(const Pieces& pieces, Json& description) {
+  description.Set("input_scaling", InputScalingOfParts(pieces));
+  description.Set("pieces", Describe(pieces.tree()));
+}
+
+void AddStructure(const OutputGroups& groups, Json& description) {
+  description.Set("input_scaling", InputScalingOfParts(groups));
+  description.Set("output_groups", Each(groups.all(), [](const OutputGroups::Group& group) {
+                    Json entry = Json::Object{{"outputs", group.outputs}};
+                    group.Visit([&](const auto& function) { AddStructure(function, entry); });
+                    return entry;
+                  }));
 }
 
 }  // namespace
@@ -73,20 +95,13 @@ Json Describe(const Model& model) {
       {"parameter_count", model.parameter_count()},
       {"input_names", NamesOrNull(model.input_names())},
       {"output_names", NamesOrNull(model.output_names())},
-      {"input_scaling", DescribeInputScaling(model)},
+      {"input_scaling", Json()},
       {"output_scaling", Describe(model.output_scaling())},
       {"domain", Json::Object{{"lower", model.domain().lower}, {"upper", model.domain().upper}}},
       {"notes", model.notes()},
       {"report", model.report()}};
   if (model.encoding() != nullptr) description.Set("encoding", Describe(*model.encoding()));
-  if (const Network* network = model.inner_network()) {
-    const Architecture& architecture = network->architecture();
-    description.Set("widths", architecture.Widths());
-    description.Set("activations", Activations(architecture));
-    description.Set("biases", Each(architecture.layers(), &Layer::has_bias));
-  } else {
-    description.Set("pieces", Describe(model.pieces()->tree()));
-  }
+  model.VisitInner([&](const auto& function) { AddStructure(function, description); });
   return description;
 }
 

@@ -1,11 +1,12 @@
 // The values and derivatives of a function behind an encoding, in the user's columns.
 //
 // Derivatives follow the chain rule through each input's smooth features, and so are 0 along a
-// category or a gap. `Function` is a Network, or Pieces if the encoding is one to one. The shapes
-// are those of network/forward.h and network/derivatives.h.
+// category or a gap. `Function` is a Network or OutputGroups, or has Pieces if the encoding is one
+// to one. The shapes are those of network/forward.h and network/derivatives.h.
 #pragma once
 
 #include "model/encoding.h"
+#include "model/output_groups.h"
 #include "model/pieces.h"
 
 namespace uat {
@@ -32,9 +33,13 @@ void JacobianRow(Encoded<Network> model, const T* x, T* y, T* jacobian) noexcept
 template <class T>
 void JacobianRow(Encoded<Pieces> model, const T* x, T* y, T* jacobian) noexcept;
 template <class T>
+void JacobianRow(Encoded<OutputGroups> model, const T* x, T* y, T* jacobian) noexcept;
+template <class T>
 void HessianRow(Encoded<Network> model, const T* x, T* hessian) noexcept;
 template <class T>
 void HessianRow(Encoded<Pieces> model, const T* x, T* hessian) noexcept;
+template <class T>
+void HessianRow(Encoded<OutputGroups> model, const T* x, T* hessian) noexcept;
 
 // One output's slopes along the inputs, from those along the features.
 template <class T>

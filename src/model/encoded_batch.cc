@@ -88,8 +88,8 @@ void Jacobian(Encoded<Function> model, ConstMatrix<T> x, Matrix<T> y, Matrix<T> 
       for (int64_t output = 0; output < outputs; ++output) {
         ToInputSlopes(model.encoding, x[first + row], features[row], slopes[row] + output * width,
                       jacobians[first + row] + output * x.columns);
+        SpreadNan(values[row][output], jacobians[first + row] + output * x.columns, x.columns);
       }
-      SpreadNan(values[row][0], jacobians[first + row], jacobians.columns);
     }
   };
   ForEachEncodedChunk(model.encoding, x, outputs * width, differentiate);
@@ -114,8 +114,9 @@ void Hessian(Encoded<Function> model, ConstMatrix<T> x, Matrix<T> hessians) {
             model.encoding, x[first + row], features[row], slopes[row] + output * width,
             {curvatures[row] + output * width * width, width, width},
             {hessians[first + row] + output * x.columns * x.columns, x.columns, x.columns});
+        SpreadNan(values[row][output], hessians[first + row] + output * x.columns * x.columns,
+                  x.columns * x.columns);
       }
-      SpreadNan(values[row][0], hessians[first + row], hessians.columns);
     }
   };
   ForEachEncodedChunk(model.encoding, x, outputs * width * width, differentiate);
@@ -125,13 +126,19 @@ template void Forward(Encoded<Network>, ConstMatrix<float>, Matrix<float>);
 template void Forward(Encoded<Network>, ConstMatrix<double>, Matrix<double>);
 template void Forward(Encoded<Pieces>, ConstMatrix<float>, Matrix<float>);
 template void Forward(Encoded<Pieces>, ConstMatrix<double>, Matrix<double>);
+template void Forward(Encoded<OutputGroups>, ConstMatrix<float>, Matrix<float>);
+template void Forward(Encoded<OutputGroups>, ConstMatrix<double>, Matrix<double>);
 template void Jacobian(Encoded<Network>, ConstMatrix<float>, Matrix<float>, Matrix<float>);
 template void Jacobian(Encoded<Network>, ConstMatrix<double>, Matrix<double>, Matrix<double>);
 template void Jacobian(Encoded<Pieces>, ConstMatrix<float>, Matrix<float>, Matrix<float>);
 template void Jacobian(Encoded<Pieces>, ConstMatrix<double>, Matrix<double>, Matrix<double>);
+template void Jacobian(Encoded<OutputGroups>, ConstMatrix<float>, Matrix<float>, Matrix<float>);
+template void Jacobian(Encoded<OutputGroups>, ConstMatrix<double>, Matrix<double>, Matrix<double>);
 template void Hessian(Encoded<Network>, ConstMatrix<float>, Matrix<float>);
 template void Hessian(Encoded<Network>, ConstMatrix<double>, Matrix<double>);
 template void Hessian(Encoded<Pieces>, ConstMatrix<float>, Matrix<float>);
 template void Hessian(Encoded<Pieces>, ConstMatrix<double>, Matrix<double>);
+template void Hessian(Encoded<OutputGroups>, ConstMatrix<float>, Matrix<float>);
+template void Hessian(Encoded<OutputGroups>, ConstMatrix<double>, Matrix<double>);
 
 }  // namespace uat

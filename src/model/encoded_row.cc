@@ -130,17 +130,43 @@ void HessianRow(Encoded<Pieces> model, const T* x, T* hessian) noexcept {
   HessianRow(model.function, features.data(), hessian);
 }
 
+template <class T>
+void JacobianRow(Encoded<OutputGroups> model, const T* x, T* y, T* jacobian) noexcept {
+  const int64_t size = model.encoding.inputs();
+  model.function.ForEachGroup([&]<class Function>(const Function& function, int64_t first) {
+    JacobianRow(Encoded<Function>{model.encoding, function}, x, y != nullptr ? y + first : y,
+                jacobian + first * size);
+  });
+  if (y != nullptr) model.function.Reorder(y, 1);
+  model.function.Reorder(jacobian, size);
+}
+
+template <class T>
+void HessianRow(Encoded<OutputGroups> model, const T* x, T* hessian) noexcept {
+  const int64_t size = model.encoding.inputs() * model.encoding.inputs();
+  model.function.ForEachGroup([&]<class Function>(const Function& function, int64_t first) {
+    HessianRow(Encoded<Function>{model.encoding, function}, x, hessian + first * size);
+  });
+  model.function.Reorder(hessian, size);
+}
+
 template void ForwardRow(Encoded<Network>, const float*, float*) noexcept;
 template void ForwardRow(Encoded<Network>, const double*, double*) noexcept;
 template void ForwardRow(Encoded<Pieces>, const float*, float*) noexcept;
 template void ForwardRow(Encoded<Pieces>, const double*, double*) noexcept;
+template void ForwardRow(Encoded<OutputGroups>, const float*, float*) noexcept;
+template void ForwardRow(Encoded<OutputGroups>, const double*, double*) noexcept;
 template void JacobianRow(Encoded<Network>, const float*, float*, float*) noexcept;
 template void JacobianRow(Encoded<Network>, const double*, double*, double*) noexcept;
 template void JacobianRow(Encoded<Pieces>, const float*, float*, float*) noexcept;
 template void JacobianRow(Encoded<Pieces>, const double*, double*, double*) noexcept;
+template void JacobianRow(Encoded<OutputGroups>, const float*, float*, float*) noexcept;
+template void JacobianRow(Encoded<OutputGroups>, const double*, double*, double*) noexcept;
 template void HessianRow(Encoded<Network>, const float*, float*) noexcept;
 template void HessianRow(Encoded<Network>, const double*, double*) noexcept;
 template void HessianRow(Encoded<Pieces>, const float*, float*) noexcept;
 template void HessianRow(Encoded<Pieces>, const double*, double*) noexcept;
+template void HessianRow(Encoded<OutputGroups>, const float*, float*) noexcept;
+template void HessianRow(Encoded<OutputGroups>, const double*, double*) noexcept;
 
 }  // namespace uat

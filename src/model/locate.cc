@@ -8,11 +8,11 @@ namespace {
 // Each row's leaf among the nodes of the model's pieces.
 template <class T>
 void FindLeaves(const Model& model, Matrix<const T> x, std::span<int32_t> leaves) {
-  if (model.encoding() == nullptr) return model.pieces()->Leaves(x, leaves);
+  if (model.encoding() == nullptr) return model.any_pieces()->Leaves(x, leaves);
   std::array<T, kMaxPieceInputs> features;
   for (int64_t row = 0; row < x.rows; ++row) {
     model.encoding()->Encode(x[row], features.data());
-    leaves[row] = model.pieces()->Leaf(features.data());
+    leaves[row] = model.any_pieces()->Leaf(features.data());
   }
 }
 
@@ -29,7 +29,7 @@ bool HasValue(const Encoding* encoding, std::span<const T> x) {
 
 template <class T>
 void PieceIndices(const Model& model, Matrix<const T> x, std::span<int32_t> indices) {
-  const Pieces* const pieces = model.pieces();
+  const Pieces* const pieces = model.any_pieces();
   if (pieces != nullptr) FindLeaves(model, x, indices);
   for (int64_t row = 0; row < x.rows; ++row) {
     if (pieces != nullptr) {
@@ -42,17 +42,17 @@ void PieceIndices(const Model& model, Matrix<const T> x, std::span<int32_t> indi
 
 template <class T>
 void RegionLabels(const Model& model, Matrix<const T> x, std::span<int32_t> labels) {
-  if (model.pieces() == nullptr) return PieceIndices(model, x, labels);
+  if (model.any_pieces() == nullptr) return PieceIndices(model, x, labels);
   FindLeaves(model, x, labels);
-  for (int32_t& label : labels) label = model.pieces()->LabelAt(label);
+  for (int32_t& label : labels) label = model.any_pieces()->LabelAt(label);
 }
 
 template <class T>
 void InDomain(const Model& model, Matrix<const T> x, std::span<int32_t> inside) {
   const Encoding* const encoding = model.encoding();
-  if (model.pieces() != nullptr) PieceIndices(model, x, inside);
+  if (model.any_pieces() != nullptr) PieceIndices(model, x, inside);
   for (int64_t row = 0; row < x.rows; ++row) {
-    const bool has_piece = model.pieces() == nullptr || inside[row] >= 0;
+    const bool has_piece = model.any_pieces() == nullptr || inside[row] >= 0;
     const bool in_box = encoding != nullptr ? encoding->Contains(model.domain(), x.Row(row))
                                             : model.domain().Contains(x.Row(row));
     inside[row] = has_piece && in_box ? 1 : 0;

@@ -51,6 +51,16 @@ bool IsPointOf(const Box& box, const Json& point) {
   return std::ranges::all_of(point.Items(), is_number) && box.Contains<double>(point.Numbers());
 }
 
+Model Configured(const Network& network, Settings settings) {
+  return Model(Network(network, settings));
+}
+Model Configured(const Pieces& pieces, Settings settings) {
+  return Model(Pieces(pieces.tree(), settings));
+}
+Model Configured(const OutputGroups& groups, Settings settings) {
+  return Model(OutputGroups(groups, settings));
+}
+
 }  // namespace
 
 Model::Model(Network network)
@@ -60,9 +70,10 @@ Model::Model(Network network)
 
 Model::Model(Pieces pieces) : pieces_(std::move(pieces)), domain_(Unbounded(inputs())) {}
 
+Model::Model(OutputGroups groups) : groups_(std::move(groups)), domain_(Unbounded(inputs())) {}
+
 Model::Model(const Model& other, Settings settings)
-    : Model(other.network_ ? Model(Network(*other.network_, settings))
-                           : Model(Pieces(other.pieces_->tree(), settings))) {
+    : Model(other.VisitInner([&](const auto& inner) { return Configured(inner, settings); })) {
   encoding_ = other.encoding_;
   plain_on_stack_ &= plain();
   domain_ = other.domain_;
@@ -75,30 +86,44 @@ Model::Model(const Model& other, Settings settings)
 Model::Model(Encoding encoding, Model inner)
     : network_(std::move(inner.network_)),
       pieces_(std::move(inner.pieces_)),
+      groups_(std::move(inner.groups_)),
       encoding_(std::move(encoding)),
       domain_(Unbounded(inputs())) {
   RequireCount("features in the encoding", encoding_->features(), features());
-  if (pieces_ && !encoding_->one_to_one()) {
+  if (any_pieces() != nullptr && !encoding_->one_to_one()) {
     Fail(Fault::kUnsupported, "pieces cannot read a category, a gap or an angle's harmonics");
   }
 }
 
 int64_t Model::parameter_count() const {
-  return network_ ? network_->architecture().parameter_count() : pieces_->parameter_count();
+  if (network_) return network_->architecture().parameter_count();
+  return pieces_ ? pieces_->parameter_count() : groups_->parameter_count();
+}
+
+int64_t Model::piece_count() const {
+  const Pieces* found = any_pieces();
+  return found != nullptr ? std::ssize(found->tree().pieces) : 1;
+}
+
+const Settings& Model::settings() const {
+  return VisitInner([](const auto& inner) -> const Settings& { return inner.settings(); });
 }
 
 bool Model::IsLogarithmicInput(int64_t input) const {
   const int64_t feature = encoding_ ? encoding_->offset(input) : input;
-  return network_ ? network_->input_scaling()[feature].logarithmic
-                  : pieces_->tree().logarithmic_inputs[feature];
+  return VisitInner([&](const auto& inner) { return TakesLogarithm(inner, feature); });
 }
 
 const Scaling& Model::output_scaling() const {
-  return network_ ? network_->output_scaling() : pieces_->output_scaling();
+  return VisitInner([](const auto& inner) -> const Scaling& { return inner.output_scaling(); });
 }
 
 void Model::RequirePlain() const {
   if (plain()) return;
+  if (groups_) {
+    Fail(Fault::kUnsupported, "this needs a single stack of layers, but the model has groups of ",
+         "outputs, each with its own; a model made without form \"any\" has none");
+  }
   Fail(Fault::kUnsupported, "this needs a single stack of layers, but the model ",
        pieces_ ? "is made of pieces, each a network of its own; a model made without form \"any\", "
                  "regions or invalid is plain"

@@ -9,6 +9,7 @@
 #include "base/function_ref.h"
 #include "base/json.h"
 #include "model/encoded.h"
+#include "model/output_groups.h"
 #include "model/pieces.h"
 #include "network/network.h"
 
@@ -20,17 +21,20 @@ class Model {
  public:
   explicit Model(Network network);
   explicit Model(Pieces pieces);
+  explicit Model(OutputGroups groups);
   Model(const Model& other, Settings settings);
   // The function of `inner`, which has no encoding, reading the features of this one. Nothing else
   // of `inner` is kept. Pieces need an encoding that is one to one.
   Model(Encoding encoding, Model inner);
 
-  // Calls visit with the Network or the Pieces, which read the features if there is an encoding.
+  // Calls visit with the Network, the Pieces or the OutputGroups, which read the features if there
+  // is an encoding.
   template <class Visitor>
   decltype(auto) VisitInner(const Visitor& visit) const {
-    return network_ ? visit(*network_) : visit(*pieces_);
+    if (network_) return visit(*network_);
+    return pieces_ ? visit(*pieces_) : visit(*groups_);
   }
-  // Calls visit with the whole function: one of those two, or it Encoded.
+  // Calls visit with the whole function: one of those three, or it Encoded.
   template <class Visitor>
   void Visit(const Visitor& visit) const {
     if (!encoding_) return VisitInner(visit);
@@ -38,20 +42,29 @@ class Model {
   }
 
   int64_t inputs() const { return encoding_ ? encoding_->inputs() : features(); }
-  int64_t features() const { return network_ ? network_->inputs() : pieces_->inputs(); }
-  int64_t outputs() const { return network_ ? network_->outputs() : pieces_->outputs(); }
+  int64_t features() const {
+    return VisitInner([](const auto& inner) { return inner.inputs(); });
+  }
+  int64_t outputs() const {
+    return VisitInner([](const auto& inner) { return inner.outputs(); });
+  }
   int64_t parameter_count() const;
-  int64_t piece_count() const { return network_ ? 1 : std::ssize(pieces_->tree().pieces); }
-  const Settings& settings() const { return network_ ? network_->settings() : pieces_->settings(); }
+  int64_t piece_count() const;
+  const Settings& settings() const;
   bool IsLogarithmicInput(int64_t input) const;
   const Scaling& output_scaling() const;
 
-  // Each is null if the model has no such part. It has a network or pieces.
+  // Each is null if the model has no such part. It has a network, pieces or groups.
   const Encoding* encoding() const { return encoding_ ? &*encoding_ : nullptr; }
   const Network* inner_network() const { return network_ ? &*network_ : nullptr; }
   const Pieces* pieces() const { return pieces_ ? &*pieces_ : nullptr; }
+  const OutputGroups* output_groups() const { return groups_ ? &*groups_ : nullptr; }
+  // The pieces of the whole model, or of one of its groups.
+  const Pieces* any_pieces() const { return groups_ ? groups_->pieces() : pieces(); }
   // Whether one row can be computed on the stack.
-  bool fits_stack() const { return network_ ? network_->fits_stack() : pieces_->fits_stack(); }
+  bool fits_stack() const {
+    return VisitInner([](const auto& inner) { return inner.fits_stack(); });
+  }
   // The network, if the model is plain and one row fits the stack. This is a single test.
   const Network* stack_network() const { return plain_on_stack_ ? &*network_ : nullptr; }
 
@@ -82,9 +95,10 @@ class Model {
   void RequirePlain() const;
   void KeepWhatHoldsOn(const Box& domain);
 
-  // Exactly one of the two.
+  // Exactly one of the three.
   std::optional<Network> network_;
   std::optional<Pieces> pieces_;
+  std::optional<OutputGroups> groups_;
   std::optional<Encoding> encoding_;
   bool plain_on_stack_ = false;
   Box domain_;

@@ -33,13 +33,31 @@ void Monitor::KeepShowing(const Model& finished) {
   shows_finished_ = true;
 }
 
+void Monitor::WhileShowing(std::function<Model()> best, FunctionRef<void()> work) {
+  Watch([error = progress_.error] { return error; }, std::move(best));
+  const bool before = std::exchange(shows_finished_, true);
+  try {
+    work();
+  } catch (...) {
+    shows_finished_ = before;
+    throw;
+  }
+  shows_finished_ = before;
+}
+
 void Monitor::BeginPart(const char* stage, double share) {
   part_stage_ = stage;
   part_seconds_ = Seconds();
   part_start_ += std::exchange(part_share_, share);
-  stage_start_ = stage_share_ = done_ = 0;
+  fit_start_ = fit_share_ = stage_start_ = stage_share_ = done_ = 0;
   acknowledged_ = false;
   stopping_ = cancelled_;  // the last part may have run out of time just as it ended
+}
+
+void Monitor::BeginFit(double share) {
+  fit_start_ += fit_share_;
+  fit_share_ = share * (1 - fit_start_);
+  stage_start_ = stage_share_ = done_ = 0;
 }
 
 void Monitor::BeginStage(const char* stage, double share, int64_t runs) {
@@ -55,7 +73,8 @@ void Monitor::Poll() {
   const double now = Seconds();
   if (now - part_seconds_ >= max_seconds_) stopping_ = true;
   if (!callback_ || !error_ || now < next_call_) return;
-  const double fraction = stage_start_ + stage_share_ * std::min(1.0, done_ / stage_runs_);
+  const double of_fit = stage_start_ + stage_share_ * std::min(1.0, done_ / stage_runs_);
+  const double fraction = fit_share_ > 0 ? fit_start_ + fit_share_ * of_fit : of_fit;
   progress_.fraction = part_share_ > 0 ? part_start_ + part_share_ * fraction : fraction;
   progress_.seconds = now;
   progress_.error = error_();

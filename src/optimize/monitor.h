@@ -51,12 +51,17 @@ class Monitor {
   void Watch(std::function<double()> error, std::function<Model()> best);
   // From now on the callback sees this model and the last error, whatever else is watched.
   void KeepShowing(const Model& finished);
+  // The same, but only while `work` runs.
+  void WhileShowing(std::function<Model()> best, FunctionRef<void()> work);
 
   // Starts a piece of work that has max_seconds to itself, and takes this share of all progress. A
   // `stage` that is not null names all of its stages.
   void BeginPart(const char* stage, double share);
 
-  // This `share` of what remains of the part is split evenly among `runs` runs, each of which
+  // Starts one of several fits within a part. It takes this share of what remains of the part.
+  void BeginFit(double share);
+
+  // This `share` of what remains of the fit is split evenly among `runs` runs, each of which
   // advances by 1 in all.
   void BeginStage(const char* stage, double share, int64_t runs);
   void Advance(double part_of_run) { done_ += part_of_run; }
@@ -89,6 +94,8 @@ class Monitor {
   double part_seconds_ = 0;  // at its start
   double part_start_ = 0;
   double part_share_ = 0;  // 0 until there are parts
+  double fit_start_ = 0;
+  double fit_share_ = 0;  // 0 until there are several fits
   double stage_start_ = 0;
   double stage_share_ = 0;
   double stage_runs_ = 1;

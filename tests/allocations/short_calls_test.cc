@@ -38,7 +38,8 @@ struct Fixtures {
   // Their product is deep and narrow, for which OpenBLAS calls malloc on AVX-512.
   uat::Model inner = SampleModel({2, 8, 20}), outer = SampleModel({20, 3, 1});
   uat::Model pieces = PieceModel(), pieces_by_gemm = PieceModel();
-  uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE);
+  uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE),
+             groups = uat::Model::load(UAT_GROUPS_FILE);
   uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}};
   uat_regions* regions = nullptr;
 };
@@ -147,6 +148,11 @@ TEST(Allocations, EachShortCallFailsCleanly) {
   SWEEP(uat_load, UAT_ENCODED_FILE, &s.made);
   SWEEP(uat_save_bytes, f.encoded.get(), TEXT);
   SWEEP(uat_save_c, f.encoded.get(), f.exported.c_str(), nullptr, nullptr);
+
+  constexpr double kGroupRows[] = {0.7, 1, 0.6, 1.9, 0.5, 1.5};
+  SWEEP(uat_jacobian, f.groups.get(), kGroupRows, 2, s.a, s.b);
+  SWEEP(uat_load, UAT_GROUPS_FILE, &s.made);
+  SWEEP(uat_save_bytes, f.groups.get(), TEXT);
 
   SWEEP(uat_data_set_categories, s.data, 0, kNames, 3);
   SWEEP(uat_data_create, &s.made_data);

@@ -1,4 +1,4 @@
-"""The accuracy and time of fits: on four UCI tables, and beside scikit-learn on borehole."""
+"""The accuracy and time of fits: on UCI tables, borehole and a flamelet table."""
 
 import argparse
 import os
@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from problems import BOREHOLE_BOX, borehole_flow
-from scipy.stats import qmc
+from scipy.interpolate import LinearNDInterpolator
+from scipy.stats import gmean, qmc
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
@@ -98,12 +99,40 @@ def borehole(settings):
     run(f"uat, its own choices at effort {settings.effort:g}", effort=settings.effort)
 
 
-SECTIONS = {"uci": uci, "borehole": borehole}
+def flamelet(settings):
+    """Both forms beside linear interpolation, on a random tenth of the rows that is kept back."""
+    if not os.environ.get("UAT_DATA_DIR"):
+        print("\nflamelet: skipped, as UAT_DATA_DIR is not set")
+        return
+    path = Path(os.environ["UAT_DATA_DIR"], "simulations", "flamelet.csv")
+    table = np.loadtxt(path, delimiter=",", skiprows=1)
+    print("\n| Split | Form | Outputs ahead | RMSE / interpolation's | Parameters | Seconds |")
+    print("|---" * 6 + "|")
+    for split in range(min(settings.splits, 3)):
+        order = np.random.RandomState(split).permutation(len(table))
+        test, train = np.split(table[order], [len(table) // 10])
+        linear = LinearNDInterpolator(train[:, :2], train[:, 2:], rescale=True)
+        test = test[~np.isnan(linear(test[:, :2])[:, 0])]  # the rest are outside its hull
+        for form in "plain", "any":
+            net = uat.fit(
+                train[:, :2], train[:, 2:], form=form, effort=settings.effort, progress=False
+            )
+            own, peer = (
+                np.linalg.norm(f(test[:, :2]) - test[:, 2:], axis=0) for f in (net, linear)
+            )
+            print(
+                f"| {split} | {form} | {np.sum(own < peer)} | {gmean(own / peer):.2g} "
+                f"| {net.report.parameter_count:,} | {net.report.seconds:.0f} |",
+                flush=True,
+            )
+
+
+SECTIONS = {"uci": uci, "borehole": borehole, "flamelet": flamelet}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", help="uci or borehole; both by default")
+    parser.add_argument("sections", nargs="*", help="uci, borehole or flamelet; all by default")
     parser.add_argument("--effort", type=float, default=1)
     parser.add_argument("--table", choices=TABLES, dest="tables", action="append")
     parser.add_argument("--splits", type=int, default=20)

@@ -104,8 +104,11 @@ bool RunLoader(std::string bytes) {
 uat::Data Table() { return std::move(uat::Data().set("inputs", x, 2).set("targets", y)); }
 
 std::vector<std::string> LoaderSeeds() {
-  return {FullModel().save_bytes(), PieceModel().save_bytes(), uat::Model({1, 1}).save_bytes(),
+  return {FullModel().save_bytes(),
+          PieceModel().save_bytes(),
+          uat::Model({1, 1}).save_bytes(),
           uat::Model::load(UAT_ENCODED_FILE).save_bytes(),
+          uat::Model::load(UAT_GROUPS_FILE).save_bytes(),
           uat::fit(Table(), {{"optimizer", "lm"}, {"hidden", 2}, {"iterations", 2}}).save_bytes()};
 }
 
@@ -192,6 +195,7 @@ std::vector<std::string> OptionSeeds() {
           "soptimizer=lm\nIhidden=3\nievidence=1\ndpenalty=1e-3\niiterations=3\nIlog_inputs=1 0",
           "soptimizer=lbfgs\nsloss=poisson\nilog_outputs=1\ndloss_tolerance=1e-3\nistandardize=0",
           "soptimizer=lm\nIhidden=2\nImissing=1 0\nDperiodic=0 1.5\nimissing_targets=1",
+          "deffort=0.01\nsform=any\nIhidden=2\nimax_parameters=40",
           "deffort=0.01\nimembers=2\nIhidden=2\ndmax_seconds=1",
           "Dtolerance=0.1\ndrelative=0.01\nijacobians=1\nimax_evaluations=30\ndeffort=0.01",
           "Dtolerance=1e-3\nsform=any\nsinvalid=skip\ndborder_distance=0.01\ndeffort=0.01"};

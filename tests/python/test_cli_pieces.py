@@ -140,3 +140,12 @@ def test_approximating_past_invalid_points(approximate):
     net = uat.load(MODEL)
     assert net.in_domain([0.299, 0.301]).tolist() == [False, True]
     assert net([0.44]) == pytest.approx(1.2, abs=1e-7)
+
+
+def test_a_fit_of_any_form_names_its_groups(run):
+    x = np.random.default_rng(0).random((300, 2))
+    write("rows.csv", "a,b,u,v", x, np.sin(5 * x))
+    quick = "--hidden 6 --activation tanh --effort 0.1"
+    run(f"fit rows.csv --target u,v --form any {quick} -o {MODEL}")
+    assert re.search(r"Output groups +2, .*\n +u: 2-6-1 .*\n +v: 2-6-1 ", run(f"info {MODEL}").out)
+    run(f"check {MODEL} rows.csv --tolerance 0.01")

@@ -9,7 +9,7 @@
 
 #include "approximate/pieces/bisection.h"
 #include "approximate/pieces/local_network.h"
-#include "approximate/pieces/sine_basis.h"
+#include "fit/sine_basis.h"
 
 namespace uat {
 

@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "approximate/pieces/sine_basis.h"
+#include "fit/sine_basis.h"
 
 namespace uat {
 

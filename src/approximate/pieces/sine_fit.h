@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "approximate/pieces/sine_basis.h"
+#include "fit/sine_basis.h"
 #include "kernels/lapack.h"
 
 namespace uat {

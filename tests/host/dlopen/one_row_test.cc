@@ -189,6 +189,27 @@ TEST(OneRow, NorDoesAnEncoding) {
   FIND(uat, uat_destroy)(model);
 }
 
+template <class T>
+void ExpectGroupsNeedNothing(const uat_model* model, auto apply, auto jacobian, auto hessian) {
+  const T x[] = {1, 1, 1.5};
+  T y[5], result[45];
+  EXPECT_TRUE(RunsOnItsOwn([&] {
+    return apply(model, x, 1, y) == UAT_OK && jacobian(model, x, 1, nullptr, result) == UAT_OK &&
+           hessian(model, x, 1, result) == UAT_OK && std::isfinite(y[4]);
+  }));
+}
+
+TEST(OneRow, NorDoGroupsOfOutputs) {
+  const Library uat = OpenUat();
+  uat_model* model = nullptr;
+  ASSERT_EQ(FIND(uat, uat_load)(UAT_GROUPS_FILE, &model), UAT_OK);
+  ExpectGroupsNeedNothing<double>(model, FIND(uat, uat_apply), FIND(uat, uat_jacobian),
+                                  FIND(uat, uat_hessian));
+  ExpectGroupsNeedNothing<float>(model, FIND(uat, uat_apply_f32), FIND(uat, uat_jacobian_f32),
+                                 FIND(uat, uat_hessian_f32));
+  FIND(uat, uat_destroy)(model);
+}
+
 }  // namespace
 
 #endif  // UAT_SANITIZED

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import uat
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     sections = {
         "Inputs": _shortened(inputs),
         "Outputs": _shortened(outputs),
-        **_structure(net._describe()),
+        **_structure(net._describe(), columns.output_names(net)),
         "Notes": net.notes.splitlines(),
     }
     report = str(net.report or f"{'Report':<16}none: no fit has measured this model's error")
@@ -59,8 +59,11 @@ def _input_values(net: uat.Network) -> Iterator[str]:
         yield text + ", may be missing" * (position in encoding.missing)
 
 
-def _structure(model: dict[str, Any]) -> dict[str, list[str]]:
+def _structure(model: dict[str, Any], outputs: Sequence[str]) -> dict[str, list[str]]:
     parameters = counted(model["parameter_count"], "parameter")
+    if groups := model.get("output_groups"):
+        lines = [f"{joined([outputs[at] for at in it['outputs']])}: {_body(it)}" for it in groups]
+        return {"Output groups": [f"{len(groups)}, with {parameters} in all", *_shortened(lines)]}
     if (pieces := model.get("pieces")) is None:
         return {"Layers": [f"{_layers(model)}, {parameters}"]}
     lines = [
@@ -77,6 +80,10 @@ def _structure(model: dict[str, Any]) -> dict[str, list[str]]:
     ]
     labels = [f"{label}{' (outside)' * (label < 0)}" for label in pieces["labels"]]
     return {"Pieces": lines, "Hidden layers": _shortened(bases), "Labels": [joined(labels)]}
+
+
+def _body(group: dict[str, Any]) -> str:
+    return counted(group["pieces"]["count"], "piece") if "pieces" in group else _layers(group)
 
 
 def _layers(stack: dict[str, Any]) -> str:

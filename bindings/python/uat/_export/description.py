@@ -48,18 +48,25 @@ class Tree(NamedTuple):
     mixing: Array | None
 
 
-class Description(NamedTuple):
-    """The encoding, the logarithms of some features, the body, and then the output scaling.
+class OutputGroup(NamedTuple):
+    """The logarithms of some features, the body, and then the output scaling."""
 
-    `encoding` has the file's entry for each input, with a category's "codes", or is empty.
-    """
-
-    encoding: list[dict[str, Any]]
+    outputs: Array  # which of the model's it gives, rising
     logarithmic_inputs: Array
     body: Plain | Tree
     output_shift: Array
     output_scale: Array
     logarithmic_outputs: Array
+
+
+class Description(NamedTuple):
+    """The encoding, and then each group of outputs. Most models have just one group.
+
+    `encoding` has the file's entry for each input, with a category's "codes", or is empty.
+    """
+
+    encoding: list[dict[str, Any]]
+    output_groups: list[OutputGroup]
 
 
 def describe_file(content: bytes) -> Description:
@@ -76,8 +83,26 @@ def describe_file(content: bytes) -> Description:
     for index, entry in enumerate(encoding):
         if entry["kind"] == "category":
             entry["codes"] = tensors[f"encoding.{index}.codes"]
-    return Description(
-        encoding,
+    return Description(encoding, list(_output_groups(tensors, activations)))
+
+
+def _output_groups(tensors: dict[str, Array], activations: Sequence[str]) -> Iterator[OutputGroup]:
+    if "groups.of_output" not in tensors:
+        yield _output_group(np.arange(len(tensors["output.shift"])), tensors, activations)
+        return
+    for index, count in enumerate(tensors["groups.activation_counts"].tolist()):
+        prefix = f"groups.{index}."
+        own = {name[len(prefix) :]: it for name, it in tensors.items() if name.startswith(prefix)}
+        outputs = np.flatnonzero(tensors["groups.of_output"] == index)
+        yield _output_group(outputs, own, activations[:count])
+        activations = activations[count:]
+
+
+def _output_group(
+    outputs: Array, tensors: dict[str, Array], activations: Sequence[str]
+) -> OutputGroup:
+    return OutputGroup(
+        outputs,
         tensors["input.logarithmic"] == 1,
         (_tree if "tree.nodes" in tensors else _plain)(tensors, activations),
         tensors["output.shift"],

@@ -57,7 +57,8 @@ def fit(
     comm: an mpi4py communicator, all of whose ranks make this call, each with its own rows or none.
         They all get the same network, or all raise. See docs/large-data.md.
     options: `hidden`, `activation`, `optimizer`, `loss`, `penalty`, `effort`, `seed`, `log_inputs`,
-        `log_outputs` and the rest of docs/options.md.
+        `log_outputs` and the rest of docs/options.md. `form="any"` lets uat choose logarithms,
+        groups of outputs and pieces, for a model that you will only call.
 
     After Ctrl-C, or an exception in `progress`, the exception's `network` is the best so far.
     """

@@ -46,6 +46,10 @@ def from_onnx(path: Path) -> Network:
         operators = {node.operator for node in graph.nodes.values()}
         if "Loop" in operators:
             raise ValueError("this is a model of pieces, which is read back only from its own file")
+        if '"output_groups": [{' in graph.metadata[METADATA_KEY]:
+            raise ValueError(
+                "this model has groups of outputs, and is read back only from its own file"
+            )
         if "Gather" in operators:
             raise ValueError(
                 "this model has an encoding of categories, missing or periodic inputs, and is read "

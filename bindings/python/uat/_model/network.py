@@ -48,8 +48,9 @@ class Network:
     list with one for each hidden layer, or one for each layer. The other options are those of
     uat_create: `output_activation` and `hidden_bias`.
 
-    `approximate` can also give a model of pieces, in which a tree of tests picks a small network
-    for each row. What needs a single stack of layers, such as `layers` or `grad`, refuses it.
+    `form="any"` can also give a model of pieces, in which a tree of tests picks a small network
+    for each row, or one with a network for each group of outputs. What needs a single stack of
+    layers, such as `layers` or `grad`, refuses those.
     So it does a model with `categories`, `missing` or `periodic`, which encodes its inputs first.
 
     Any number of threads may use a network at once, as long as none of them changes it.
@@ -59,6 +60,7 @@ class Network:
     __slots__ = (
         "__weakref__",
         "_encoding",
+        "_group_count",
         "_has_pieces",
         "_input_names",
         "_inputs",
@@ -121,7 +123,9 @@ class Network:
         self._model = model
         description = {} if self._is_plain else self._describe()
         self._encoding = Encoding(model, description.get("encoding", ()))
-        self._has_pieces = "pieces" in description
+        groups = description.get("output_groups", [description])
+        self._group_count = len(groups)
+        self._has_pieces = any("pieces" in group for group in groups)
         self._takes_indices = False
         # An array that may hold labels is never ready for the library.
         self._ready_type = None if self._encoding.labels else np.ndarray
@@ -364,6 +368,8 @@ class Network:
         if not self._is_plain:
             parts = " and ".join(self._encoding.phrases(self._input_names))
             kind = "is a model of pieces" if self._has_pieces else f"model encodes {parts} first"
+            if self._group_count > 1:
+                kind = f"model has {self._group_count} groups of outputs, each with its own"
             raise ValueError(f"{wanted} needs a single stack of layers, but this {kind}")
         widths = np.empty(lib.uat_layer_count(self._model) + 1, np.int64)
         lib.uat_get_widths(self._model, pointer(widths))
@@ -524,6 +530,9 @@ class Network:
             sizes = f"{counted(self._inputs, 'input')} to {counted(self._outputs, 'output')}"
             pieces = f" in {counted(self.piece_count, 'piece')}" if self._has_pieces else ""
             parts = [sizes + pieces]
+            if self._group_count > 1:
+                parts = [f"{sizes} in {self._group_count} groups"]
+                parts += [f"one of them{pieces}"] * self._has_pieces
         parts.append(counted(self._size, "parameter"))
         if self._input_names:
             parts.append(f"inputs {list(self._input_names)}")

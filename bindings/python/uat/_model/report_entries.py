@@ -47,6 +47,10 @@ class Entries:
     def texts(self, name: str) -> list[str]:
         return self._list(name, _TEXT, "sentences")
 
+    def count(self, name: str) -> int:
+        """The length of a list of lists."""
+        return len(self._list(name, (list,), "lists"))
+
     def _one(self, name: str, types: tuple[type, ...], wanted: str) -> Any:
         if name not in self._report:
             raise DamagedReport(f"it has no {name!r}")

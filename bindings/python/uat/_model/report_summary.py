@@ -60,9 +60,7 @@ def joined(names: Sequence[str]) -> str:
 
 def _fit_fields(entries: Entries, input_names: Names, output_names: Names) -> Iterator[Field]:
     yield "Rows", f"{entries.integer('rows'):,}"
-    members = entries.integer("members")
-    yield "Network", _layers(entries) + (f", the mean of {members} networks" if members > 1 else "")
-    yield "Method", _method(entries)
+    yield from _form_fields(entries)
     if "jacobian_weight" in entries:
         weight = entries.number("jacobian_weight")
         yield "Jacobians", f"weight {weight:.3g}" + ("" if weight else ", so they were not used")
@@ -81,6 +79,21 @@ def _fit_fields(entries: Entries, input_names: Names, output_names: Names) -> It
     if "folds" in entries:
         label = f"{entries.integer('folds')}-fold error"
         yield from _error_fields(entries, label, "cross_validation", output_names)
+
+
+def _form_fields(entries: Entries) -> Iterator[Field]:
+    groups = entries.count("output_groups") if "output_groups" in entries else 1
+    pieces = entries.integer("pieces") if "pieces" in entries else 1
+    if groups == 1 and "hidden" in entries:
+        members = entries.integer("members")
+        mean = f", the mean of {members} networks" if members > 1 else ""
+        yield "Network", _layers(entries) + mean
+        yield "Method", _method(entries)
+        return
+    form = counted(pieces, "piece")
+    if groups > 1:
+        form = f"{groups} groups of outputs" + (f", one of them in {form}" if pieces > 1 else "")
+    yield "Network", f"{form}, {entries.integer('parameter_count'):,} parameters"
 
 
 def _method(entries: Entries) -> str:

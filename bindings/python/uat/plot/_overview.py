@@ -174,6 +174,8 @@ def _lay_out(net: Network, rows: list[list[Panel]]) -> Figure:
 
 
 def _describe(net: Network) -> str:
+    if net._group_count > 1:
+        return f"model of {net._group_count} groups of outputs"
     if net._has_pieces:
         return f"model of {counted(net.piece_count, 'piece')}"
     if not net._is_plain:

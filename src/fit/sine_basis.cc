@@ -1,4 +1,4 @@
-#include "approximate/pieces/sine_basis.h"
+#include "fit/sine_basis.h"
 
 #include <algorithm>
 #include <numbers>

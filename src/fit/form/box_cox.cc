@@ -1,0 +1,187 @@
+#include "fit/form/box_cox.h"
+
+#include "base/vectors.h"
+#include "fit/form/ridge.h"
+
+namespace uat {
+namespace {
+
+constexpr int64_t kRowsOfEvidence = 400;
+constexpr int64_t kRowsForTerm = 3;
+constexpr int64_t kMostTerms = 70;
+constexpr int64_t kHighestDegree = 8;
+constexpr double kResolutionOfEvidence = 1e-3;
+// Each further input would cost several solves, so beyond these it is all of them or none.
+constexpr int64_t kMostInputsTriedAlone = 16;
+
+// Factors on the mean absolute error. One logarithm must gain the first, and all together the
+// second. Lower ones spend a second fit on chance, and higher ones miss noisy power laws.
+constexpr double kGainOfOneLogarithm = 1.05;
+constexpr double kGainOfAllLogarithms = 1.4;
+// An error below this share of an output's range is as good as none.
+constexpr double kExactShare = 1e-7;
+
+// Maps each column onto [-1, 1].
+void ToUnitRange(Matrix<double> values) {
+  for (int64_t column = 0; column < values.columns; ++column) {
+    double least = values[0][column];
+    double most = least;
+    for (int64_t row = 0; row < values.rows; ++row) {
+      least = std::min(least, values[row][column]);
+      most = std::max(most, values[row][column]);
+    }
+    const double half = most / 2 - least / 2;
+    for (int64_t row = 0; row < values.rows; ++row) {
+      values[row][column] = half > 0 ? (values[row][column] - (least + half)) / half : 0;
+    }
+  }
+}
+
+std::vector<int64_t> RowsWithoutGaps(const GatheredRows& rows, std::span<const int64_t> outputs) {
+  std::vector<int64_t> found;
+  for (int64_t row = 0; row < rows.size() && std::ssize(found) < kRowsOfEvidence; ++row) {
+    const auto is_gap = [&](int64_t output) { return std::isnan(rows.y()[row][output]); };
+    if (std::ranges::none_of(outputs, is_gap)) found.push_back(row);
+  }
+  return found;
+}
+
+class LogarithmEvidence {
+ public:
+  struct Verdict {
+    LogarithmFlags flags;
+    double cost;   // the mean logarithm of the errors, and a price for each added logarithm
+    double error;  // that mean alone
+  };
+
+  LogarithmEvidence(const GatheredRows& rows, std::vector<int64_t> chosen,
+                    const LogarithmQuestion& question, std::span<const int64_t> outputs,
+                    int64_t degree)
+      : rows_(rows),
+        chosen_(std::move(chosen)),
+        question_(question),
+        outputs_(outputs),
+        basis_(question.smooth_inputs, rows.inputs, degree, kResolutionOfEvidence) {}
+
+  // With these logarithms of the inputs. Each output takes its own if that is allowed and pays.
+  Verdict Judge(const std::vector<int64_t>& inputs, const std::vector<int64_t>& allowed) const {
+    const std::vector<double> features = Features(inputs);
+    const std::vector<double> as_given = MeanErrors(features, question_.given.outputs);
+    std::vector<int64_t> all = question_.given.outputs;
+    for (const int64_t output : outputs_) all[output] |= allowed[output];
+    const std::vector<double> with_all =
+        all == question_.given.outputs ? as_given : MeanErrors(features, all);
+
+    Verdict verdict{{inputs, question_.given.outputs}, 0, 0};
+    for (size_t index = 0; index < outputs_.size(); ++index) {
+      const bool pays = with_all[index] * kGainOfOneLogarithm < as_given[index];
+      if (pays) verdict.flags.outputs[outputs_[index]] = 1;
+      verdict.error +=
+          std::log(pays ? with_all[index] : as_given[index]) / static_cast<double>(outputs_.size());
+    }
+    const auto taken = static_cast<double>(std::ranges::count(inputs, 1));
+    verdict.cost = verdict.error + taken * std::log(kGainOfOneLogarithm);
+    return verdict;
+  }
+
+ private:
+  std::vector<double> Features(const std::vector<int64_t>& logarithms) const {
+    std::vector<double> storage;
+    for (const int64_t row : chosen_) {
+      for (int64_t input = 0; const double x : rows_.x().Row(row)) {
+        storage.push_back(logarithms[input++] != 0 ? std::log(x) : x);
+      }
+    }
+    const Matrix<double> points(storage.data(), std::ssize(chosen_), rows_.inputs);
+    ToUnitRange(points);
+    const int64_t width = basis_.units() + std::ssize(question_.other_inputs);
+    std::vector<double> values(points.rows * width);
+    const Matrix<double> features(values.data(), points.rows, width);
+    SineFeatures(basis_, points, features);
+    for (int64_t at = basis_.units(); const int64_t input : question_.other_inputs) {
+      Copy(points.Columns(input, 1), features.Columns(at++, 1));
+    }
+    return values;
+  }
+
+  // As shares of each output's range.
+  std::vector<double> MeanErrors(const std::vector<double>& features,
+                                 const std::vector<int64_t>& logarithms) const {
+    const int64_t count = std::ssize(chosen_);
+    std::vector<double> targets;
+    std::vector<double> weights;
+    for (const int64_t row : chosen_) {
+      weights.push_back(rows_.Weight(row));
+      for (const int64_t output : outputs_) {
+        const double y = rows_.y()[row][output];
+        targets.push_back(logarithms[output] != 0 ? std::log(y) : y);
+      }
+    }
+    const RidgeFit fit = FitRidge({features.data(), count, std::ssize(features) / count},
+                                  {targets.data(), count, std::ssize(outputs_)}, weights, count);
+    const Matrix<const double> residuals(fit.residuals.data(), count, std::ssize(outputs_));
+    Multiply(weights, 1 / std::reduce(weights.begin(), weights.end()));
+    std::vector<double> errors;
+    for (const int64_t output : outputs_) {
+      double error = 0;
+      double range = 0;
+      for (int64_t index = 0; index < count; ++index) {
+        const double y = rows_.y()[chosen_[index]][output];
+        const double miss = residuals[index][errors.size()];
+        error += weights[index] * std::abs(logarithms[output] != 0 ? y * std::expm1(-miss) : miss);
+        range = std::max(range, std::abs(y - rows_.y()[chosen_[0]][output]));
+      }
+      errors.push_back(range > 0 ? kExactShare + error / range : 1);
+    }
+    return errors;
+  }
+
+  const GatheredRows& rows_;
+  std::vector<int64_t> chosen_;
+  const LogarithmQuestion& question_;
+  std::span<const int64_t> outputs_;
+  SineBasis basis_;
+};
+
+}  // namespace
+
+LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmQuestion& question,
+                                   std::span<const int64_t> outputs) {
+  std::vector<int64_t> chosen = RowsWithoutGaps(rows, outputs);
+  const int64_t smooth = std::ssize(question.smooth_inputs);
+  const int64_t terms =
+      std::min(kMostTerms, std::ssize(chosen) / kRowsForTerm - std::ssize(question.other_inputs));
+  if (smooth == 0 || Monomials(smooth, 1) > terms) return question.given;
+  int64_t degree = kHighestDegree;
+  while (Monomials(smooth, degree) > terms) --degree;
+  const LogarithmEvidence evidence(rows, std::move(chosen), question, outputs, degree);
+  const auto judge = [&](const std::vector<int64_t>& inputs) {
+    return evidence.Judge(inputs, question.allowed.outputs);
+  };
+
+  std::vector<int64_t> candidates;
+  std::vector<int64_t> all = question.given.inputs;
+  for (const int64_t input : question.smooth_inputs) {
+    if (question.allowed.inputs[input] == 0 || all[input] != 0) continue;
+    candidates.push_back(input);
+    all[input] = 1;
+  }
+  if (std::ssize(candidates) > kMostInputsTriedAlone) candidates.clear();
+  const auto descend = [&](const std::vector<int64_t>& start) {
+    LogarithmEvidence::Verdict best = judge(start);
+    for (const int64_t input : candidates) {
+      std::vector<int64_t> flipped = best.flags.inputs;
+      flipped[input] = 1 - flipped[input];
+      if (LogarithmEvidence::Verdict trial = judge(flipped); trial.cost < best.cost)
+        best = std::move(trial);
+    }
+    return best;
+  };
+  // The logarithms of a product pay only together, so the descent starts from both ends.
+  const LogarithmEvidence::Verdict best = std::ranges::min(
+      {descend(question.given.inputs), descend(all)}, {}, &LogarithmEvidence::Verdict::cost);
+  const double without = evidence.Judge(question.given.inputs, question.given.outputs).error;
+  return without - best.error > std::log(kGainOfAllLogarithms) ? best.flags : question.given;
+}
+
+}  // namespace uat
