@@ -411,6 +411,8 @@ def test_stored_true_and_false_are_one_and_zero(tmp_path, capsys):
     frame[["u", "y", "on"]].to_parquet(tmp_path / "t.parquet")
     assert read_file(tmp_path / "t.parquet")[0] == ["u", "y"]
     assert read_file(tmp_path / "t.parquet", "--target", "on")[0] == ["u", "y", "on"]
+    frame.assign(on=[True, False, "unknown"]).to_excel(tmp_path / "t.xlsx", index=False)
+    assert read_file(tmp_path / "t.xlsx")[0] == ["u", "y"]
     frame[["on", "y"]].to_parquet(tmp_path / "t.parquet")
     assert read_file(tmp_path / "t.parquet") == (["on", "y"], [[1, 4], [0, 5], [1, 7]])
 

@@ -68,7 +68,7 @@ def choose_for_fit(
     free = [column for column in table.columns if column not in x + y + unwanted]
     if not table.is_map:
         reasons = {c: _reason_to_leave_out(table, c) for c in free if c not in categories}
-        truths = [c for c, reason in reasons.items() if not reason and table.holds_truths(c)]
+        truths = [c for c in reasons if not reasons[c] and table.holds_stored_truths(c)]
         # Stored true and false are used unasked only where there could be no fit without them.
         if len(free) - sum(map(bool, reasons.values())) - len(truths) >= (not x) + (not y):
             reasons |= dict.fromkeys(truths, _HOLDS_TRUTHS)
@@ -178,7 +178,7 @@ def _match_by_order(table: Table, net: Network, sides: list[_Side], found: list[
     taken = [column for columns in found for column in columns]
     rest = [column for column in table.columns if column not in taken]
     numeric = [column for column in rest if not _reason_to_leave_out(table, column)]
-    readings = [[column for column in numeric if not table.holds_truths(column)], numeric]
+    readings = [[column for column in numeric if not table.holds_stored_truths(column)], numeric]
     if net.categories:
         readings.insert(0, [c for c in rest if c in numeric or table.holds_text(c)])
     needed = sum(side.size for side in sides) - len(taken)

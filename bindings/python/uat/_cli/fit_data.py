@@ -33,7 +33,7 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
         c
         for c in table.columns
         if takes_text
-        and (table.holds_text(c) or table.holds_mostly_text(c) or table.holds_truths(c))
+        and (table.holds_text(c) or table.holds_mostly_text(c) or table.holds_stored_truths(c))
     }
     groups = _groups(table, arguments.groups)
     inputs, targets = columns.choose_for_fit(

@@ -115,6 +115,11 @@ class Table:
         cells = list(itertools.filterfalse(is_gap, self.sample(column)))
         return bool(cells) and all(map(is_truth, cells))
 
+    def holds_stored_truths(self, column: int) -> bool:
+        """Whether its only numbers are true and false, which a workbook may have among words."""
+        numbers = list(filter(is_number, self.sample(column)))
+        return bool(numbers) and all(map(is_truth, numbers))
+
     def read(self, used: Sequence[int], reading: Reading | None = None) -> Piece:
         parts = [(piece.lines, piece.values) for piece in self.pieces(used, reading)]
         lines, values = map(np.concatenate, zip(*parts, strict=True))
