@@ -100,31 +100,28 @@ def borehole(settings):
 
 
 def flamelet(settings):
-    """Both forms beside linear interpolation, on a random tenth of the rows that is kept back."""
+    """Any form beside linear interpolation, on a random tenth of the rows that is kept back."""
     if not os.environ.get("UAT_DATA_DIR"):
         print("\nflamelet: skipped, as UAT_DATA_DIR is not set")
         return
     path = Path(os.environ["UAT_DATA_DIR"], "simulations", "flamelet.csv")
     table = np.loadtxt(path, delimiter=",", skiprows=1)
-    print("\n| Split | Form | Outputs ahead | RMSE / interpolation's | Parameters | Seconds |")
-    print("|---" * 6 + "|")
+    print("\n| Split | Outputs ahead | RMSE / interpolation's | Parameters | Seconds |")
+    print("|---" * 5 + "|")
     for split in range(min(settings.splits, 3)):
         order = np.random.RandomState(split).permutation(len(table))
         test, train = np.split(table[order], [len(table) // 10])
         linear = LinearNDInterpolator(train[:, :2], train[:, 2:], rescale=True)
         test = test[~np.isnan(linear(test[:, :2])[:, 0])]  # the rest are outside its hull
-        for form in "plain", "any":
-            net = uat.fit(
-                train[:, :2], train[:, 2:], form=form, effort=settings.effort, progress=False
-            )
-            own, peer = (
-                np.linalg.norm(f(test[:, :2]) - test[:, 2:], axis=0) for f in (net, linear)
-            )
-            print(
-                f"| {split} | {form} | {np.sum(own < peer)} | {gmean(own / peer):.2g} "
-                f"| {net.report.parameter_count:,} | {net.report.seconds:.0f} |",
-                flush=True,
-            )
+        net = uat.fit(
+            train[:, :2], train[:, 2:], form="any", effort=settings.effort, progress=False
+        )
+        own, peer = (np.linalg.norm(f(test[:, :2]) - test[:, 2:], axis=0) for f in (net, linear))
+        print(
+            f"| {split} | {np.sum(own < peer)} | {gmean(own / peer):.2g} "
+            f"| {net.report.parameter_count:,} | {net.report.seconds:.0f} |",
+            flush=True,
+        )
 
 
 SECTIONS = {"uci": uci, "borehole": borehole, "flamelet": flamelet}

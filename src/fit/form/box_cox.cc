@@ -178,8 +178,9 @@ LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmQues
     return best;
   };
   // The logarithms of a product pay only together, so the descent starts from both ends.
-  const LogarithmEvidence::Verdict best = std::ranges::min(
-      {descend(question.given.inputs), descend(all)}, {}, &LogarithmEvidence::Verdict::cost);
+  const LogarithmEvidence::Verdict from_none = descend(question.given.inputs);
+  const LogarithmEvidence::Verdict from_all = descend(all);
+  const LogarithmEvidence::Verdict& best = from_all.cost < from_none.cost ? from_all : from_none;
   const double without = evidence.Judge(question.given.inputs, question.given.outputs).error;
   return without - best.error > std::log(kGainOfAllLogarithms) ? best.flags : question.given;
 }
