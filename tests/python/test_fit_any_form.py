@@ -52,6 +52,13 @@ def test_a_power_law_gets_logarithms_and_stays_a_plain_network():
     assert_allclose(net(100**NEW)[:, 0], power_law(100**NEW), rtol=1e-4)
 
 
+def test_an_input_that_does_not_matter_gets_no_logarithm():
+    x = np.random.default_rng(5).random((150, 5))
+    net = uat.fit(x, np.exp(3 * x[:, 2] * x[:, 3]), **SMALL)
+    assert net.output_scaling[2].all()
+    assert not net.input_scaling[2].any()
+
+
 def test_no_logarithm_is_taken_that_a_validation_row_lacks():
     x, other = 100 ** X[:60], 100 ** X[60:80]
     validation = np.r_[other, [[0, 1]]], np.r_[power_law(other), 0]

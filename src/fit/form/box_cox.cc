@@ -18,8 +18,10 @@ constexpr int64_t kMostInputsTriedAlone = 16;
 // second. Lower ones spend a second fit on chance, and higher ones miss noisy power laws.
 constexpr double kGainOfOneLogarithm = 1.05;
 constexpr double kGainOfAllLogarithms = 1.4;
-// An error below this share of an output's range is as good as none.
-constexpr double kExactShare = 1e-7;
+// An input's logarithm has no value at zero, so it stays only if it gains this much by itself.
+constexpr double kGainToKeepInput = 1.25;
+// An error below this share of an output's range may be that of the sine units themselves.
+constexpr double kExactShare = 1e-5;
 
 // Maps each column onto [-1, 1].
 void ToUnitRange(Matrix<double> values) {
@@ -180,7 +182,14 @@ LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmQues
   // The logarithms of a product pay only together, so the descent starts from both ends.
   const LogarithmEvidence::Verdict from_none = descend(question.given.inputs);
   const LogarithmEvidence::Verdict from_all = descend(all);
-  const LogarithmEvidence::Verdict& best = from_all.cost < from_none.cost ? from_all : from_none;
+  LogarithmEvidence::Verdict best = from_all.cost < from_none.cost ? from_all : from_none;
+  for (const int64_t input : candidates) {
+    std::vector<int64_t> fewer = best.flags.inputs;
+    if (fewer[input] == 0) continue;
+    fewer[input] = 0;
+    LogarithmEvidence::Verdict trial = judge(fewer);
+    if (trial.error - best.error < std::log(kGainToKeepInput)) best = std::move(trial);
+  }
   const double without = evidence.Judge(question.given.inputs, question.given.outputs).error;
   return without - best.error > std::log(kGainOfAllLogarithms) ? best.flags : question.given;
 }
