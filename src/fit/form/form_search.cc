@@ -221,9 +221,23 @@ class FormSearch {
     TableFit fit = FitTable(some.data(), nullptr, some.settings(), monitor_, includes_);
     if (IsStopped(fit.summary)) stopped_ = fit.summary.stop_reason;
     if (stopped_ || !fit.summary.held_out) return false;
+    fit.model = WithoutIdleLogarithms(fit);
     const Coordinates raw = RawCoordinates(some.data(), some.settings());
     const Samples fitted = Samples(some.data().training, raw, monitor_.team()).Where(includes_);
     return selection_.Challenge({WithoutErrorWarnings(std::move(fit), fitted), outputs});
+  }
+
+  // The network alone. An input that it does not read need not be positive.
+  Model WithoutIdleLogarithms(const TableFit& fit) const {
+    Network network = *fit.model.inner_network();
+    std::vector<Scaling::Column> columns = network.input_scaling().columns();
+    const std::vector<int64_t> used = ColumnsInUse(data_.training, fit.summary);
+    for (int64_t column = 0; column < std::ssize(columns); ++column) {
+      const bool added = columns[column].logarithmic && !raw_.inputs[column].logarithmic;
+      if (added && !std::ranges::binary_search(used, column)) columns[column] = {};
+    }
+    network.SetInputScaling(Scaling(std::move(columns)));
+    return Model(std::move(network));
   }
 
   void TryGroups(const std::vector<std::vector<int64_t>>& groups) {
