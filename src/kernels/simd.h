@@ -48,6 +48,15 @@ struct NarrowGradients {
   T* bias_sums;
 };
 
+// The constants of one step of AdamW.
+struct AdamWStep {
+  double beta1;
+  double beta2;
+  double keep;  // the part of each parameter that weight decay leaves
+  double rate;
+  double epsilon;
+};
+
 // One row through all the layers, on the stack. No width may pass kMaxStackWidth.
 template <class T>
 using RowKernel = void (*)(std::span<const PackedLayer<T>> layers, const T* x, T* y) noexcept;
@@ -85,6 +94,10 @@ struct SimdKernels {
   // deltas·weightsᵀ, and then does as scale_and_sum.
   void (*pull_narrow)(const NarrowGradients<T>& narrow, Matrix<T> values, const T* factors,
                       T* sums);
+
+  // Updates the padded parameters and their two moments, and sets the gradient to zero. All four
+  // have one layout.
+  void (*adamw)(const AdamWStep& step, Matrix<T> parameters, T* gradient, T* first, T* second);
 
   // The quickest for layers of these shapes and activations.
   RowKernel<T> (*row_kernel)(std::span<const PackedLayer<T>> layers);

@@ -31,6 +31,10 @@ class GradientSum {
   // all but the latter's two products.
   void PullNarrow(const Tape<T>& tape);
 
+  // Laid out as the layer's weights, or if it is narrow, as their transpose.
+  T* Weights(int64_t layer) { return weights_[layer].data; }
+  T* Bias(int64_t layer) { return biases_[layer]; }
+
   // Adds the sum to a flat gradient, and starts again from zero.
   void MoveTo(const Architecture& architecture, std::span<double> gradient);
 

@@ -50,6 +50,7 @@ struct MiniBatches {
   double epsilon = 0;
   double weight_decay = 0;
   bool in_float = false;
+  bool fixed_first_layer = false;  // it keeps the parameters that it starts with
 };
 
 struct Method {

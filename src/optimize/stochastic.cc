@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "optimize/objective.h"
 #include "optimize/optimizer.h"
+#include "optimize/packed_adamw.h"
 
 namespace uat {
 namespace {
@@ -126,7 +127,8 @@ class Stepper {
       : method_(method),
         batches_(problem, method),
         objective_(problem, batches_.MostRows()),
-        gradient_(problem.architecture.parameter_count()) {}
+        gradient_(problem.architecture.parameter_count()),
+ fixed_(method.mini_batches.fixed_first_layer ? problem.architecture.offset(1) : 0) {}
 
   const Batches& batches() const { return batches_; }
 
@@ -134,7 +136,7 @@ class Stepper {
   Cost Step(double rate, std::span<double> parameters, std::span<double> state) {
     const Cost cost = objective_.Evaluate(parameters, gradient_, &batches_.Next());
     if (!std::isfinite(cost.loss)) FailDiverged(method_, state[0]);
-    Update(method_.optimizer, method_.mini_batches, rate, gradient_, parameters, state);
+    Update(method_.optimizer, method_.mini_batches, rate, std::span(gradient_).subspan(fixed_), parameters.subspan(fixed_), state);
     return cost;
   }
 
@@ -143,6 +145,25 @@ class Stepper {
   Batches batches_;
   Objective<T> objective_;
   std::vector<double> gradient_;
+  int64_t fixed_;  // this many parameters come before those that are trained
+};
+
+// A stepper that keeps its parameters and its state, as PackedAdamW does.
+template <class T>
+class OwningStepper {
+ public:
+  OwningStepper(const Problem& problem, const Method& method, std::span<const double> start)
+      : stepper_(problem, method),
+        parameters_(start.begin(), start.end()),
+        state_(1 + 2 * start.size()) {}
+
+  double Step(double rate) { return stepper_.Step(rate, parameters_, state_).loss; }
+  std::span<const double> Parameters() const { return parameters_; }
+
+ private:
+  Stepper<T> stepper_;
+  std::vector<double> parameters_;
+  std::vector<double> state_;
 };
 
 double Rate(const Method& method, int64_t step) {
@@ -152,36 +173,39 @@ double Rate(const Method& method, int64_t step) {
          (1 + std::cos(std::numbers::pi * part)) / 2;
 }
 
-template <class T>
+template <class T, class AnyStepper = OwningStepper<T>>
 void Descend(const Problem& problem, const Method& method, Run& run) {
   Objective<T> whole(problem);
   const double first_loss = whole.Evaluate(run.parameters).loss;
   RequireFiniteStart(first_loss);
   run.Record(run.parameters, first_loss, 0);
 
-  Stepper<T> stepper(problem, method);
-  std::vector<double> parameters = run.parameters;
-  std::vector<double> state(1 + 2 * parameters.size());
-  const int64_t interval = std::min(CeilDivide(method.steps, kRecordsInRun),
-                                    std::max(stepper.batches().in_epoch(), kStepsBetweenRecords));
+  AnyStepper stepper(problem, method, run.parameters);
+  const int64_t in_epoch =
+      CeilDivide(problem.terms.front().examples.total_rows(), method.mini_batches.batch_size);
+  const int64_t interval =
+      std::min(CeilDivide(method.steps, kRecordsInRun), std::max(in_epoch, kStepsBetweenRecords));
   double recent = 0;
   for (int64_t step = 1; step <= method.steps; ++step) {
-    recent +=
-        stepper.Step(Rate(method, step), parameters, state).loss / static_cast<double>(interval);
+    recent += stepper.Step(Rate(method, step)) / static_cast<double>(interval);
+    if (!std::isfinite(recent)) FailDiverged(method, static_cast<double>(step));
     if (step % interval != 0 || step == method.steps) continue;
-    if (!AllFinite(parameters)) FailDiverged(method, state[0]);
+    const std::span<const double> parameters = stepper.Parameters();
+    if (!AllFinite(parameters)) FailDiverged(method, static_cast<double>(step));
     run.Record(parameters, std::exchange(recent, 0), step);
     problem.monitor.Advance(static_cast<double>(interval) / static_cast<double>(method.steps));
   }
+  const std::span<const double> parameters = stepper.Parameters();
   const double loss = whole.Evaluate(parameters).loss;
   const bool held = loss <= kDivergedLoss * std::max(first_loss, 1.0) && AllFinite(parameters);
-  if (!held) FailDiverged(method, state[0]);
+  if (!held) FailDiverged(method, static_cast<double>(method.steps));
   run.Record(parameters, loss, method.steps);
 }
 
 }  // namespace
 
 void Stochastic(const Problem& problem, const Method& method, Run& run) {
+  if (PackedAdamW::Suits(problem, method)) return Descend<float, PackedAdamW>(problem, method, run);
   (method.mini_batches.in_float ? Descend<float> : Descend<double>)(problem, method, run);
 }
 

@@ -3,6 +3,7 @@
 // Only what lies between Highway's namespace macros uses the target's instructions, so the linker
 // cannot mistake a copy of a shared inline function for one that every CPU runs.
 #include "kernels/simd.h"
+#include "kernels/simd/adamw.h"
 #include "kernels/simd/passes.h"
 #include "kernels/simd/products.h"
 #include "kernels/simd/row.h"
@@ -25,6 +26,7 @@ constexpr SimdKernels<T> kKernels = {
     .transpose = target::Transpose<T>,
     .scale_and_sum = target::ScaleAndSum<T>,
     .pull_narrow = target::PullNarrow<T>,
+    .adamw = target::AdamW<T>,
     .row_kernel = target::ChooseRowKernel<T>,
     .jacobian_row = target::JacobianRow<T>,
 };
