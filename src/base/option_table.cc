@@ -100,7 +100,7 @@ constexpr OptionSpec kTable[] = {
      .description =
          "The most parameters that the model may have. An approximation of one output "
          "stops by default at about 2,000 in one network, or a million in pieces. A fit has no "
-         "limit."},
+         "limit, but spends at most 8,000 times any effort above 1 to stand for an average."},
 
     // The goal.
     {.name = "tolerance",
@@ -191,8 +191,9 @@ constexpr OptionSpec kTable[] = {
      .calls = "fit",
      .range = {.least = 1, .most = 64},
      .new_models_only = true,
-     .description = "How many networks a default fit averages into one wider one. The default is 1 "
-                    "with hidden or on noise-free data, and else up to 4."},
+     .description =
+         "How many networks a default fit averages into one wider one. Without it, a fit "
+         "of noisy data chooses the number, and may copy their mean into a smaller network."},
     {.name = "jacobian_weight",
      .type = kDouble,
      .calls = "fit",

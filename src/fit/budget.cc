@@ -7,6 +7,9 @@
 namespace uat {
 namespace {
 
+// About as long as a mini-batch candidate takes on a small table.
+constexpr double kDearWork = 5e8;
+
 // Fewer steps of L-BFGS than this hardly fill its memory.
 constexpr double kFewestLbfgsSteps = 48;
 
@@ -53,6 +56,14 @@ bool AffordsSecondOrder(const Samples& samples, const Architecture& architecture
          NormalEquations::Bytes(architecture.parameter_count()) <= NormalEquations::kMaxBytes;
 }
 
+bool IsDear(const Trial& trial) {
+  if (trial.stochastic()) return false;
+  return trial.method.optimizer == Optimizer::kLbfgs ||
+         static_cast<double>(trial.method.steps) *
+                 SecondOrderWork(trial.samples, trial.architecture) >
+             kDearWork;
+}
+
 int64_t AffordableSteps(const Trial& trial, const FitSettings& settings, Budget budget) {
   if (settings.optimizer.iterations) return *settings.optimizer.iterations;
   const double steps =
@@ -81,6 +92,10 @@ Schedule ScheduleFor(int64_t rows, int64_t width, const FitSettings& settings, d
                                 kRateTimesRootOfSteps / std::sqrt(steps)});
   return {batch_size, given.iterations ? *given.iterations * in_epoch : steps,
           given.learning_rate.value_or(rate)};
+}
+
+int64_t WidestTrained(const Architecture& layers, bool stepped) {
+  return stepped ? layers[1].outputs : layers.MaxWidth();
 }
 
 void Follow(const Schedule& schedule, Method& method) {

@@ -19,6 +19,9 @@ double GradientWork(const Samples& samples, const Architecture& architecture);
 bool AffordsSecondOrder(const Samples& samples, const Architecture& architecture, int64_t steps,
                         double work);
 
+// Whether a candidate's run is a long one of a full-batch optimiser, which is worth stopping early.
+bool IsDear(const Trial& trial);
+
 // For a run of Levenberg-Marquardt at an effort of 1.
 struct Budget {
   double work;
@@ -45,6 +48,8 @@ struct Schedule {
 // are so many that a few epochs already take longer. What the caller has set is kept.
 Schedule ScheduleFor(int64_t rows, int64_t width, const FitSettings& settings, double length = 1,
                      double most_rate = kUsualRate);
+// The widest of the layers that are trained, and of their inputs unless those are steps.
+int64_t WidestTrained(const Architecture& layers, bool stepped);
 void Follow(const Schedule& schedule, Method& method);
 
 // A trial by this optimiser with all that the caller has set. The last two arguments serve unless

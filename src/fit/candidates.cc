@@ -24,6 +24,20 @@ constexpr double kStrongDecay = 0.3;
 constexpr double kMildDecay = 0.1;
 constexpr double kRowsForMildDecay = 1000;
 
+// A network on steps can pass through every row, so its decay falls faster: each update shrinks the
+// weights by this / rows.
+constexpr double kShrinkTimesRows = 2.5;
+constexpr double kMostShrink = 0.006;
+// An input's steps all move together, so a long run needs a low rate (power_plant). The short run
+// of a small table needs the usual one (energy). Between them it is this / √rows.
+constexpr double kRateTimesRootOfRows = 0.25;
+constexpr double kLeastRateAfterSteps = 0.004;
+// With more inputs than this, the usual size has no room for their steps.
+constexpr int64_t kMostSteppedInputs = 128;
+
+// A mini-batch candidate's run is this part of a usual one, which is enough to rank it.
+constexpr double kCandidateLength = 0.4;
+
 void RequireConsistent(const FitSettings& settings) {
   if (settings.layers.differ_by_layer() && !settings.hidden) {
     Fail(Fault::kInvalidArgument,
@@ -58,25 +72,59 @@ class CandidateList {
     Add(std::move(trial));
   }
 
-  void AddAdamW(Family family, double weight_decay, bool robust) {
-    Trial trial = NewTrial(samples_, LayersOf(family, samples_, settings_), Optimizer::kAdamW,
-                           settings_.optimizer, Evidence::kOff, weight_decay);
-    Follow(ScheduleFor(samples_.total_rows(), trial.architecture.MaxWidth(), settings_),
+  void AddAdamW(const Architecture& layers, double weight_decay, bool robust,
+                double rate = kUsualRate, std::shared_ptr<const QuantileSteps> steps = {}) {
+    Trial trial = NewTrial(samples_, layers, Optimizer::kAdamW, settings_.optimizer, Evidence::kOff,
+                           weight_decay);
+    Follow(ScheduleFor(samples_.total_rows(), WidestTrained(layers, steps != nullptr), settings_,
+                       kCandidateLength, rate),
            trial.method);
     trial.method.mini_batches.in_float = true;
     trial.robust = robust;
+    trial.steps = std::move(steps);
     Add(std::move(trial));
   }
+
+  // For sharp structure and wild values: on steps where it can be, and on the Huber loss.
+  void AddRelu() {
+    const auto rows = static_cast<double>(samples_.total_rows());
+    const bool robust = !settings_.loss.given;
+    if (AllowsSteps()) {
+      const auto steps = std::make_shared<const QuantileSteps>(samples_);
+      const int64_t size = std::min(kUsualSize, SizeAllowance(settings_));
+      if (const auto layers = SteppedLayers(*steps, samples_, settings_, size)) {
+        const double rate =
+            std::clamp(kRateTimesRootOfRows / std::sqrt(rows), kLeastRateAfterSteps, kUsualRate);
+        return AddAdamW(*layers, std::min(kMostShrink, kShrinkTimesRows / rows) / rate, robust,
+                        rate, steps);
+      }
+    }
+    AddAdamW(MiniBatchLayers(kWideRelu, samples_, settings_),
+             kMildDecay / std::sqrt(std::max(1.0, rows / kRowsForMildDecay)), robust);
+  }
+
+  // The candidates that are added from now on are of the next family.
+  void NextFamily() { ++family_; }
 
   std::vector<Trial> Take() { return std::move(trials_); }
 
  private:
+  // The caller's layers are kept. A penalty would be spent on the steps' large weights, and
+  // supplied slopes call for a smooth network.
+  bool AllowsSteps() const {
+    const LayerSettings& layers = settings_.layers;
+    return !settings_.hidden && !layers.activations &&
+           layers.hidden_biases == std::vector<int64_t>{1} && !settings_.optimizer.penalty &&
+           samples_.slopes() == 0 && samples_.inputs() <= kMostSteppedInputs;
+  }
+
   bool Affords(const Architecture& layers, double over_budget) const {
     return AffordsSecondOrder(samples_, layers, kCandidateSteps,
                               over_budget * kCandidateWork * settings_.effort);
   }
 
   void Add(Trial trial) {
+    trial.family = family_;
     const bool repeats = std::ranges::any_of(trials_, [&](const Trial& other) {
       return other.architecture == trial.architecture &&
              other.method.optimizer == trial.method.optimizer &&
@@ -91,6 +139,7 @@ class CandidateList {
   const Samples& samples_;
   const FitSettings& settings_;
   std::vector<Trial> trials_;
+  int family_ = 0;
 };
 
 }  // namespace
@@ -113,12 +162,15 @@ std::vector<Trial> Candidates(const Samples& samples, const FitSettings& setting
   const Family linear{0, 0, Activation::kTanh};
   if (!settings.layers.activations) list.AddSecondOrder(LayersOf(linear, samples, settings));
   for (const Family family : {kTinyTanh, kDeepSoftplus, kShallowTanh, kDeepTanh}) {
+    list.NextFamily();
     list.AddSecondOrder(SecondOrderLayers(family, samples, settings));
   }
+  list.NextFamily();
   list.AddLbfgsIfNeeded();
-  list.AddAdamW(kWideSilu, kStrongDecay, false);
-  const double row_ratio = static_cast<double>(samples.total_rows()) / kRowsForMildDecay;
-  list.AddAdamW(kWideRelu, kMildDecay / std::sqrt(std::max(1.0, row_ratio)), !settings.loss.given);
+  list.NextFamily();
+  list.AddAdamW(MiniBatchLayers(kWideSilu, samples, settings), kStrongDecay, false);
+  list.NextFamily();
+  list.AddRelu();
 
   std::vector<Trial> trials = list.Take();
   if (!trials.empty()) return trials;

@@ -2,8 +2,8 @@
 //
 // No one method wins. Levenberg-Marquardt with the evidence penalty (MacKay, 1992) gets several
 // more digits from nearly noise-free tables, but its step costs the square of the parameters, and
-// it overfits noisy tables with sharp structure. There, wider networks trained by AdamW do better.
-// So the fit tries a few of each, at the price of training them all on two folds.
+// it overfits noisy tables with sharp structure. There, wider networks trained by AdamW do better,
+// above all on steps of each input (quantile_steps.h). So the fit tries a few of each.
 #pragma once
 
 #include <vector>

@@ -16,6 +16,9 @@ constexpr double kWildTargets = 1.5;
 
 // The Huber loss turns linear at this part of the targets' spread: about the error of a good fit.
 constexpr double kHuberDelta = 0.1;
+// A robust candidate is judged by its squared error, so it resists only larger errors
+// (power_plant).
+constexpr double kRobustDelta = 0.4;
 
 // Random starts and penalties suit targets of about these sizes. The default fit does well with raw
 // targets between them, and falls back to a linear model a hundred times beyond.
@@ -167,7 +170,7 @@ Losses MakeLosses(const Coordinates& coordinates, const LossSettings& settings, 
     const double delta = settings.huber_delta ? *settings.huber_delta / std::abs(column.scale)
                                               : kHuberDelta * spread;
     losses.chosen.push_back({settings.kind, delta});
-    losses.robust.push_back({Loss::kHuber, kHuberDelta * spread});
+    losses.robust.push_back({Loss::kHuber, kRobustDelta * spread});
   }
   return losses;
 }

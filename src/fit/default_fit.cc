@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/random.h"
+#include "base/vectors.h"
 #include "fit/candidates.h"
-#include "fit/folds.h"
+#include "fit/comparison.h"
+#include "fit/distillation.h"
 #include "fit/screen.h"
 #include "fit/selection.h"
 #include "fit/sizing.h"
@@ -17,21 +19,22 @@ namespace {
 constexpr int64_t kStartsOnFewRows = 16;
 constexpr double kPenaltyOnFewRows = 1e-7;
 
-// The variance of a mean falls as 1 / members, while a deep mean's size grows as their square.
-constexpr int64_t kMembers = 4;
-
-// Dropping inputs can show that more are useless. A third round seldom finds any.
-constexpr int kScreeningRounds = 2;
+// The variance of a mean falls as 1 / members. Effort buys more of them, up to the most, before it
+// buys longer runs. A candidate that only joins the winner has fewer.
+constexpr int64_t kMembers = 6;
+constexpr int64_t kMostMembers = 24;
+// A mini-batch member's run, beside the usual one. More short runs beat a few long ones
+// (power_plant).
+constexpr double kMemberLength = 0.65;
+// With more rows than this a member's variance is small, and its run is long.
+constexpr int64_t kMostRowsToAverage = 100'000;
 
 // Polishing buys digits on noise-free tables, about in step with its work. A refit only adjusts a
 // trained network to more rows.
 constexpr Budget kPolish{.work = 8e10, .least_steps = 30, .most_steps = 600};
 constexpr Budget kRefit{.work = 1.5e10, .least_steps = 2, .most_steps = 40};
-// A mini-batch member's last run is this much longer than the many that were only compared.
-constexpr double kRefitLength = 2.5;
-
-// One candidate's runs, a fold each.
-using Runs = std::vector<Trial>;
+// A mini-batch network that is not averaged gets a run this much longer than the usual one.
+constexpr double kSoleRefitLength = 2.5;
 
 void SortByTrainingLoss(Runs& runs) {
   std::ranges::stable_sort(runs, {}, [](const Trial& trial) { return trial.run.loss; });
@@ -44,11 +47,17 @@ class Chooser {
 
   Choice Fit(const std::optional<Samples>& validation) {
     if (!MakeFolds(validation)) return {.result = Interpolate(), .too_few_rows = true};
-    Runs best = DropUselessColumns(Choose(all_.columns()));
+    std::vector<Runs> finalists =
+        DropUselessColumns(comparison_->Finalists(CandidatesFor(all_.columns()), random_));
+    Runs& best = finalists.front();
     const bool noise_free = best.front().method.optimizer == Optimizer::kLevenbergMarquardt &&
-                            IsNoiseFree(ScoreOf(best));
+                            IsNoiseFree(comparison_->ScoreOf(best));
     best = noise_free ? Polish(best) : RestartStalled(best);
-    return {.result = Refit(best, Members(best.front(), noise_free)), .checks = best};
+    if (settings_.members || noise_free || !GainsFromAveraging(best.front())) {
+      return {.result = Averaged(Refit(best, settings_.members.value_or(1), kSoleRefitLength)),
+              .checks = best};
+    }
+    return {.result = SmallAverage(finalists), .checks = best};
   }
 
  private:
@@ -57,58 +66,34 @@ class Chooser {
     const int64_t rows = RowsToChooseOn(all_.residuals_in_row(), settings_.effort);
     const Samples sample = Thinned(all_, rows, random_.Bits());
     const uint64_t seed = random_.Bits();
-    folds_ = validation ? std::vector(FoldsToRun(sample.total_rows()),
-                                      Fold{sample, Thinned(*validation, rows, 0)})
-                        : FoldsToChooseOn(sample, seed);
-    return !folds_.empty();
+    std::vector<Fold> folds = validation ? std::vector(FoldsToRun(sample.total_rows()),
+                                                       Fold{sample, Thinned(*validation, rows, 0)})
+                                         : FoldsToChooseOn(sample, seed);
+    if (folds.empty()) return false;
+    comparison_.emplace(trainer_, std::move(folds));
+    return true;
   }
 
-  double ScoreOf(std::span<const Trial> runs) const {
-    std::vector<double> losses;
-    for (const Trial& run : runs) losses.push_back(run.held_out_loss / trainer_.losses().unit);
-    return ScoreAfterRefit(Score(losses), runs.front().stochastic());
+  std::vector<Trial> CandidatesFor(const std::vector<int64_t>& columns) const {
+    return Candidates(comparison_->training_rows().WithColumns(columns), settings_);
   }
 
-  // The winner among the candidates that read these columns.
-  Runs Choose(const std::vector<int64_t>& columns) {
-    std::vector<Runs> candidates;
-    for (const Trial& trial : Candidates(folds_.front().training.WithColumns(columns), settings_)) {
-      Runs& runs = candidates.emplace_back(folds_.size(), trial);
-      for (size_t fold = 0; fold < folds_.size(); ++fold) {
-        runs[fold].samples = folds_[fold].training.WithColumns(columns);
-        runs[fold].held_out = folds_[fold].held_out.WithColumns(columns);
-        Restart(runs[fold]);
-      }
-    }
-    std::vector<Runs> promising;
-    for (const size_t index : Promising(TrainAndScore(candidates, 0, 2))) {
-      promising.push_back(std::move(candidates[index]));
-    }
-    const size_t winner = Winner(TrainAndScore(promising, 2, folds_.size()));
-    return promising[winner];
-  }
-
-  // Trains on the folds from `first` to `end`, and scores each candidate on all folds up to `end`.
-  std::vector<double> TrainAndScore(std::vector<Runs>& candidates, size_t first, size_t end) {
-    std::vector<Trial*> trials;
-    for (Runs& runs : candidates) {
-      for (size_t fold = first; fold < end; ++fold) trials.push_back(&runs[fold]);
-    }
-    trainer_.Train("choosing", 0.3, trials);
-    std::vector<double> scores;
-    for (const Runs& runs : candidates) scores.push_back(ScoreOf(std::span(runs).first(end)));
-    return scores;
-  }
-
-  Runs DropUselessColumns(Runs best) {
-    for (int round = 0; round < kScreeningRounds; ++round) {
-      const std::vector<int64_t> useful = UsefulColumns(trainer_, best);
-      if (useful.empty() || useful == best.front().samples.columns()) break;
-      Runs fewer = Choose(useful);
-      if (ScoreOf(fewer) > ScoreOf(best)) break;
-      best = std::move(fewer);
-    }
-    return best;
+  // Only the winner and the runner-up train again, unless most of the columns go.
+  std::vector<Runs> DropUselessColumns(std::vector<Runs> finalists) {
+    const Runs& best = finalists.front();
+    const size_t columns = best.front().samples.columns().size();
+    const std::vector<int64_t> useful = UsefulColumns(trainer_, best);
+    if (useful.empty() || useful.size() == columns) return finalists;
+    std::vector<Trial> candidates = CandidatesFor(useful);
+    const bool another_problem = IsAnotherProblem(useful.size(), columns);
+    std::erase_if(candidates, [&](const Trial& candidate) {
+      return !another_problem && candidate.family != best.front().family &&
+             (finalists.size() == 1 || candidate.family != finalists[1].front().family);
+    });
+    if (candidates.empty()) return finalists;
+    std::vector<Runs> fewer = comparison_->Finalists(candidates, random_);
+    if (comparison_->ScoreOf(fewer.front()) > comparison_->ScoreOf(best)) return finalists;
+    return another_problem ? DropUselessColumns(std::move(fewer)) : fewer;
   }
 
   // Trains the two runs with the least training loss for much longer, and keeps the one that then
@@ -130,28 +115,45 @@ class Chooser {
     for (const Trial& run : runs) losses.push_back(run.run.loss / trainer_.losses().unit);
     std::vector<Trial*> stalled;
     for (const size_t index : Stalled(losses)) {
-      Restart(runs[index]);
+      runs[index].Restart(random_);
       stalled.push_back(&runs[index]);
     }
     trainer_.Train("restarting", 0.1, stalled);
     return runs;
   }
 
-  // Averaging does nothing for a linear model or exact data, cannot pass an output activation, and
-  // would change a caller's own widths.
-  int64_t Members(const Trial& trial, bool noise_free) const {
-    if (settings_.members) return *settings_.members;
-    const Architecture& layers = trial.architecture;
-    const bool single = noise_free || settings_.hidden || layers.depth() == 1 ||
-                        settings_.OutputActivation() != Activation{};
-    int64_t members = single ? 1 : kMembers;
-    while (members > 1 && !IsSmallEnough(layers, trial.samples, settings_, members)) --members;
-    return members;
+  // Averaging does nothing for a linear model, cannot pass an output activation, and would change a
+  // caller's own widths.
+  bool GainsFromAveraging(const Trial& trial) const {
+    return !settings_.hidden && trial.architecture.depth() > 1 &&
+           settings_.OutputActivation() == Activation{} &&
+           (!trial.stochastic() || all_.total_rows() <= kMostRowsToAverage);
+  }
+
+  // Refits several networks of the winner, and of any finalists that add to it, and returns the
+  // smallest network that stands for their mean.
+  Trial SmallAverage(std::vector<Runs> finalists) {
+    const double score = comparison_->ScoreOf(finalists.front());
+    const bool mixes = IsNoisy(score) && CanDistill(all_, settings_);
+    finalists.resize(mixes ? finalists.size() : 1);
+    const std::vector<Runs> averaged = comparison_->WorthAveraging(std::move(finalists));
+    const int64_t wanted = std::clamp(Scaled(kMembers, settings_.effort), kMembers, kMostMembers);
+    std::vector<Trial> members;
+    for (const Runs& runs : averaged) {
+      const int64_t count =
+          averaged.size() == 1 ? wanted : 2 * CeilDivide(wanted, 2 * std::ssize(averaged));
+      Append(members,
+             Refit(runs, count,
+                   kMemberLength * static_cast<double>(kMembers) / static_cast<double>(wanted)));
+    }
+    const double tolerance =
+        Negligible(comparison_->held_out_rows()) * score * trainer_.losses().unit;
+    return Distilled(trainer_, members, tolerance, settings_, random_);
   }
 
   // Full-batch members go on from the folds' best networks, through growing samples. Mini-batch
   // ones start anew on all rows, as their schedule has run down.
-  Trial Refit(Runs runs, int64_t count) {
+  std::vector<Trial> Refit(Runs runs, int64_t count, double length) {
     SortByTrainingLoss(runs);
     const Samples all = all_.WithColumns(runs.front().samples.columns());
     const bool stochastic = runs.front().stochastic();
@@ -159,23 +161,24 @@ class Chooser {
     for (int64_t index = 0; index < count; ++index) {
       Trial& member = members.emplace_back(runs[index % std::ssize(runs)]);
       member.held_out.reset();
-      if (stochastic || index >= std::ssize(runs)) Restart(member);
+      if (stochastic || index >= std::ssize(runs)) member.Restart(random_);
     }
     int64_t rows = stochastic ? all.total_rows() : runs.front().samples.total_rows();
     do {
       rows = NextRefitRows(rows, all.total_rows());
       const Samples samples = Thinned(all, rows, random_.Bits());
-      for (Trial& member : members) MoveTo(samples, member);
-      trainer_.Train("refitting", rows < all.total_rows() ? 0.3 : 1, members);
+      for (Trial& member : members) MoveTo(samples, length, member);
+      trainer_.Train("refitting", rows < all.total_rows() ? 0.2 : 0.6, members);
     } while (rows < all.total_rows());
-    return Averaged(members);
+    return members;
   }
 
-  void MoveTo(const Samples& samples, Trial& member) const {
+  void MoveTo(const Samples& samples, double length, Trial& member) const {
     member.samples = samples;
     if (member.stochastic()) {
-      Follow(ScheduleFor(samples.total_rows(), member.architecture.MaxWidth(), settings_,
-                         kRefitLength, member.method.mini_batches.learning_rate),
+      Follow(ScheduleFor(samples.total_rows(),
+                         WidestTrained(member.architecture, member.steps != nullptr), settings_,
+                         length, member.method.mini_batches.learning_rate),
              member.method);
     } else if (!member.run.parameters.empty()) {
       Continue(member, kRefit);
@@ -186,11 +189,6 @@ class Chooser {
     trial.method.steps = AffordableSteps(trial, settings_, budget);
     trial.method.damping = trial.run.damping;
     trial.penalty.strength = trial.run.penalty;
-  }
-
-  void Restart(Trial& trial) {
-    trial.run.parameters.clear();
-    trial.method.seed = random_.Bits();
   }
 
   // The smoothest network through the rows, of many starts. The evidence rule would take a few
@@ -205,9 +203,9 @@ class Chooser {
       trial.method.evidence = Evidence::kOff;
       trial.penalty = {kPenaltyOnFewRows * trainer_.losses().unit};
     }
-    const int64_t members = Members(trial, true);
+    const int64_t members = settings_.members.value_or(1);
     std::vector<Trial> starts(kStartsOnFewRows + members - 1, trial);
-    for (Trial& start : starts) Restart(start);
+    for (Trial& start : starts) start.Restart(random_);
     trainer_.Train("fitting", 1, starts);
     std::ranges::stable_sort(starts, {}, [](const Trial& start) {
       return start.run.loss + start.penalty.Apply(start.architecture, start.run.parameters);
@@ -219,7 +217,7 @@ class Chooser {
   const Samples& all_;
   const FitSettings& settings_;
   Random random_;
-  std::vector<Fold> folds_;
+  std::optional<Comparison> comparison_;
 };
 
 }  // namespace

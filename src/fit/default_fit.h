@@ -2,19 +2,19 @@
 //
 // 1. Take a sample of the rows, and cut it into folds. The caller's validation rows, if there are
 //    any, are held out in place of each fold, whose runs then differ only in their random starts.
-// 2. Train every candidate (candidates.h) on two folds, and the promising ones on the rest. The
-//    simplest that is about as good as the best wins. This is successive halving (Jamieson and
-//    Talwalkar, 2016) with one cut, and a margin in place of a count.
-// 3. Drop the inputs that the winner does not need (screen.h) and choose again. Keep the result if
-//    it is no worse.
+// 2. Compare the candidates (candidates.h, comparison.h). The simplest that is about as good as the
+//    best wins.
+// 3. Drop the inputs that the winner does not need (screen.h), and train the best two candidates
+//    again. Keep the result if it is no worse.
 // 4. If the table is free of noise, train the winner's two best runs for much longer and keep one.
 //    Otherwise restart those of its runs that stalled.
-// 5. Refit on all rows. On a noisy table, average several networks (Perrone and Cooper, 1993).
+// 5. Refit on all rows. On a noisy table, refit several networks (Perrone and Cooper, 1993), and
+//    return the smallest network that stands for their mean (distillation.h).
 //
 // With too few rows to hold any out, it returns the smoothest network through them instead.
 //
-// The trade-off is time: most of it goes to candidates that lose. And as the held-out rows guide
-// the choices, their error is a little optimistic. selection.h holds the decisions.
+// The trade-off is time, for the candidates that lose and for the copy. And as the held-out rows
+// guide the choices, their error is a little optimistic. selection.h holds the decisions.
 #pragma once
 
 #include <optional>

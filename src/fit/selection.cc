@@ -31,11 +31,24 @@ constexpr double kOutlyingLoss = 4;
 // have 6% more error in the mean (concrete, power_plant, outliers), from a much smaller network.
 constexpr double kRefitGainOfMiniBatch = 0.9;
 
-// Two folds can be this far wrong about which candidate is better. A smaller margin saves time and
-// loses the winner on small tables (yacht).
-constexpr double kPromisingMargin = 2.5;
-// 1% in RMSE, which is below what the folds can resolve, is not worth a larger network.
-constexpr double kWinningMargin = 1.02;
+// One fold of this many rows is enough to drop the poor candidates.
+constexpr int64_t kEnoughForOneFold = 500;
+
+// Two candidates' losses on n rows can be in the wrong order by a factor of 1 + this / √n. A
+// smaller margin saves time and loses the winner on small tables (yacht).
+constexpr double kPromisingMargin = 10;
+// On a table that is mostly noise every candidate is within the margin, and it matters little which
+// of them wins.
+constexpr int64_t kMostPromising = 3;
+
+// 1% in RMSE is not worth a larger network. Nor, on n rows, is this / √n of the loss, which is
+// about the standard error of the difference between two good fits.
+constexpr double kNegligibleLoss = 0.02;
+constexpr double kUnresolvedLoss = 0.5;
+
+// An RMSE of a tenth of the targets' spread. Below it, a student's own error is too large a part of
+// the whole (energy).
+constexpr double kNoisyLoss = 0.01;
 
 // An RMSE of half a percent of the targets' spread. Measured tables are noisier than this, and
 // networks reach it on smooth functions within a candidate's steps.
@@ -82,11 +95,40 @@ double ScoreAfterRefit(double score, bool mini_batch) {
   return mini_batch ? kRefitGainOfMiniBatch * score : score;
 }
 
-std::vector<size_t> Promising(std::span<const double> scores) {
-  return Within(kPromisingMargin, scores);
+size_t FirstFolds(int64_t held_out_rows) { return held_out_rows >= kEnoughForOneFold ? 1 : 2; }
+
+bool IsHopeless(double before, double now, int64_t looks_left, double rival) {
+  if (std::isnan(before)) return false;
+  return now * std::pow(std::min(now / before, 1.0), looks_left) > rival;
 }
 
-size_t Winner(std::span<const double> scores) { return Within(kWinningMargin, scores).front(); }
+double Negligible(int64_t held_out_rows) {
+  return std::max(kNegligibleLoss, kUnresolvedLoss / std::sqrt(held_out_rows));
+}
+
+std::vector<size_t> Promising(std::span<const double> scores, int64_t held_out_rows) {
+  std::vector<size_t> kept = Within(1 + kPromisingMargin / std::sqrt(held_out_rows), scores);
+  const size_t leader = Winner(scores, held_out_rows);
+  std::erase_if(kept, [&](size_t index) {
+    const auto is_better = [&](double score) { return score < scores[index]; };
+    return index != leader && std::ranges::count_if(scores, is_better) >= kMostPromising;
+  });
+  return kept;
+}
+
+size_t Winner(std::span<const double> scores, int64_t held_out_rows) {
+  return Within(1 + Negligible(held_out_rows), scores).front();
+}
+
+bool IsClearlyBetter(double loss, double best, int64_t held_out_rows) {
+  return loss < (1 - Negligible(held_out_rows) / 2) * best;
+}
+
+bool IsAnotherProblem(size_t columns_left, size_t columns_before) {
+  return 2 * columns_left <= columns_before;
+}
+
+bool IsNoisy(double score) { return score > kNoisyLoss; }
 
 bool IsNoiseFree(double score) { return score < kNoiseFreeLoss; }
 

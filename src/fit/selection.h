@@ -24,11 +24,30 @@ double Score(std::span<const double> losses);
 // The score to expect of its final model, which is what candidates are compared on.
 double ScoreAfterRefit(double score, bool mini_batch);
 
-// Which candidates go on from the first two folds to the rest. The order is kept.
-std::vector<size_t> Promising(std::span<const double> scores);
+// How many folds every candidate trains on, if each holds out this many rows.
+size_t FirstFolds(int64_t held_out_rows);
+
+// Whether a run would stay behind its rival even if its held-out loss went on falling by the factor
+// from `before` to `now` at each of the looks that are left. `before` is NaN at the first look.
+bool IsHopeless(double before, double now, int64_t looks_left, double rival);
+
+// The part of a loss on this many held-out rows that is too small to be worth a larger network.
+double Negligible(int64_t held_out_rows);
+
+// Which candidates go on from the first folds to the rest. The order is kept.
+std::vector<size_t> Promising(std::span<const double> scores, int64_t held_out_rows);
 
 // The first candidate, and so the simplest, that is about as good as the best.
-size_t Winner(std::span<const double> scores);
+size_t Winner(std::span<const double> scores, int64_t held_out_rows);
+
+// Whether a mean of more candidates has earned the time that they take.
+bool IsClearlyBetter(double loss, double best, int64_t held_out_rows);
+
+// Whether so many columns were dropped that another kind of network may now be the best.
+bool IsAnotherProblem(size_t columns_left, size_t columns_before);
+
+// Whether a table is noisy enough for a student to copy a mean of unlike networks.
+bool IsNoisy(double score);
 
 // Whether the winner's score shows a table without noise.
 bool IsNoiseFree(double score);

@@ -3,6 +3,15 @@
 #include "base/limits.h"
 
 namespace uat {
+namespace {
+
+// At the usual size. Wider layers leave room for fewer steps, which costs more (power_plant).
+constexpr int64_t kWidthAfterSteps = 32;
+// Finer steps than this leave too few rows in a bin (concrete).
+constexpr double kStepsOverRootOfRows = 0.6;
+constexpr int64_t kFewestStepsOfInput = 3;
+
+}  // namespace
 
 Architecture LayersOf(Family family, const Samples& samples, const FitSettings& settings) {
   std::vector<int64_t> widths =
@@ -28,20 +37,55 @@ Architecture SecondOrderLayers(Family family, const Samples& samples, const FitS
   }
 }
 
-bool IsSmallEnough(const Architecture& architecture, const Samples& samples,
-                   const FitSettings& settings, int64_t members) {
+int64_t SizeAllowance(const FitSettings& settings) {
+  return settings.max_parameters.value_or(Scaled(kUsualSize, std::max(1.0, settings.effort)));
+}
+
+Architecture MiniBatchLayers(Family family, const Samples& samples, const FitSettings& settings) {
+  for (;; --family.width) {
+    Architecture layers = LayersOf(family, samples, settings);
+    if (family.width == 1 || IsSmallEnough(layers, samples, settings)) return layers;
+  }
+}
+
+std::optional<Architecture> SteppedLayers(const QuantileSteps& steps, const Samples& samples,
+                                          const FitSettings& settings, int64_t size) {
+  const double scale = std::sqrt(static_cast<double>(size) / kUsualSize);
+  const int64_t width = RoundUp(Scaled(kWidthAfterSteps, scale), kWidthAfterSteps / 4);
+  const double finest =
+      kStepsOverRootOfRows * std::max(1.0, scale) * std::sqrt(samples.total_rows());
+  for (int64_t most = std::llround(finest); most >= kFewestStepsOfInput; --most) {
+    const int64_t units = steps.Units(most);
+    if (units > kMaxWidth) continue;
+    const Architecture layers({{samples.inputs(), units, {Activation::kTanh}},
+                               {units, width, {Activation::kRelu}},
+                               {width, width, {Activation::kRelu}},
+                               {width, samples.outputs(), settings.OutputActivation()}});
+    if (ParameterCount(layers, samples) <= size && IsSmallEnough(layers, samples, settings))
+      return layers;
+  }
+  return std::nullopt;
+}
+
+int64_t ParameterCount(const Architecture& architecture, const Samples& samples, int64_t members) {
   std::vector<int64_t> widths = architecture.Widths();
   widths.front() = samples.observations().inputs.columns();
   int64_t count = 0;
   for (size_t layer = 1; layer < widths.size(); ++layer) {
-    if (layer + 1 < widths.size()) widths[layer] *= settings.members.value_or(members);
+    if (layer + 1 < widths.size()) widths[layer] *= members;
     if (widths[layer] > kMaxWidth) {
       Fail(Fault::kLimitExceeded, "the mean of the members would have a layer of ", widths[layer],
            " units; the limit is ", kMaxWidth);
     }
     count += (widths[layer - 1] + 1) * widths[layer];
   }
-  return count <= settings.max_parameters.value_or(kMaxParameters);
+  return count;
+}
+
+bool IsSmallEnough(const Architecture& architecture, const Samples& samples,
+                   const FitSettings& settings) {
+  return ParameterCount(architecture, samples, settings.members.value_or(1)) <=
+         settings.max_parameters.value_or(kMaxParameters);
 }
 
 void FailTooLarge(const FitSettings& settings) {

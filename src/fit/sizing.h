@@ -31,6 +31,18 @@ constexpr Family kDeepTanh{FitSettings::kUsualHiddenLayers, 20, Activation::kTan
 // For mini-batches. 48 units are whole vectors on every target.
 constexpr Family kWideSilu{FitSettings::kUsualHiddenLayers, 48, Activation::kSilu};
 constexpr Family kWideRelu{3, 48, Activation::kRelu};
+// For copying a mean of networks. The first has under 300 parameters with up to nine inputs.
+constexpr Family kTinyStudent{FitSettings::kUsualHiddenLayers, 12, Activation::kSilu};
+constexpr Family kSmallStudent{FitSettings::kUsualHiddenLayers, 32, Activation::kSilu};
+
+// A network of this many parameters fills the first-level cache in float, and takes under a
+// microsecond a row. Students gain little past the second size.
+constexpr int64_t kUsualSize = 8000;
+constexpr int64_t kLargestStudent = 8 * kUsualSize;
+
+// The parameters that a default fit may spend on steps, a mean or a student: max_parameters, or
+// else the usual size times any effort above 1.
+int64_t SizeAllowance(const FitSettings& settings);
 
 // The family's network at its width, with whatever the caller has set in place of that.
 Architecture LayersOf(Family family, const Samples& samples, const FitSettings& settings);
@@ -38,10 +50,21 @@ Architecture LayersOf(Family family, const Samples& samples, const FitSettings& 
 // The same, but only as wide as the data, the work of a candidate and max_parameters allow.
 Architecture SecondOrderLayers(Family family, const Samples& samples, const FitSettings& settings);
 
-// Whether the mean of this many such networks, or of the caller's number, reading all the inputs,
-// keeps to max_parameters.
+// The same, but only as wide as max_parameters allows.
+Architecture MiniBatchLayers(Family family, const Samples& samples, const FitSettings& settings);
+
+// A layer of steps and two of ReLU units, within `size` parameters. There is none if that leaves
+// too few steps for each input.
+std::optional<Architecture> SteppedLayers(const QuantileSteps& steps, const Samples& samples,
+                                          const FitSettings& settings, int64_t size);
+
+// Of the mean of this many such networks, reading all the inputs.
+int64_t ParameterCount(const Architecture& architecture, const Samples& samples,
+                       int64_t members = 1);
+
+// Whether this network, or the mean of the caller's number of them, keeps to max_parameters.
 bool IsSmallEnough(const Architecture& architecture, const Samples& samples,
-                   const FitSettings& settings, int64_t members = 1);
+                   const FitSettings& settings);
 [[noreturn]] void FailTooLarge(const FitSettings& settings);
 
 }  // namespace uat

@@ -1,10 +1,21 @@
 #include "fit/trainer.h"
 
-#include "network/create.h"
+#include "fit/selection.h"
 #include "optimize/objective.h"
 #include "platform/parallel.h"
 
 namespace uat {
+namespace {
+
+// Unwinds a run that cannot catch up with its rival.
+struct GaveUp {};
+
+// A run with a rival is measured this many times. Levenberg-Marquardt needs a few steps between
+// measurements to show a trend.
+constexpr int64_t kLooksInRun = 8;
+constexpr int64_t kFewestStepsBetweenLooks = 5;
+
+}  // namespace
 
 void Trainer::Train(const char* stage, double share, std::vector<Trial>& trials) {
   std::vector<Trial*> pointers;
@@ -15,11 +26,7 @@ void Trainer::Train(const char* stage, double share, std::vector<Trial>& trials)
 void Trainer::Train(const char* stage, double share, const std::vector<Trial*>& trials) {
   monitor_.BeginStage(stage, share, std::ssize(trials));
   for (Trial* trial : trials) {
-    Random random(trial->method.seed);
-    std::vector<double>& start = trial->run.parameters;
-    trial->fresh = start.empty();
-    trial->run = {.parameters = start.empty() ? RandomStart(trial->architecture, random) : start};
-    trial->held_out_loss = std::numeric_limits<double>::quiet_NaN();
+    trial->Start();
     Offer(*trial, std::numeric_limits<double>::infinity(), false);
   }
   // Or another thread could finish a small trial before this one has heard of a stop.
@@ -49,12 +56,26 @@ void Trainer::Observe(Trial& trial, const Run& now) {
   }
 }
 
+// Between looks, the trial's held-out loss is that of the last look.
+void Trainer::GiveUpIfHopeless(Trial& trial) const {
+  const int64_t interval = std::max(trial.method.steps / kLooksInRun, kFewestStepsBetweenLooks);
+  if (!trial.rival_loss || trial.run.steps == 0 || trial.run.steps % interval != 0) return;
+  const double before = std::exchange(trial.held_out_loss, HeldOutLoss(trial));
+  const int64_t looks_left = (trial.method.steps - trial.run.steps) / interval;
+  if (IsHopeless(before, trial.held_out_loss, looks_left, *trial.rival_loss)) throw GaveUp();
+}
+
 void Trainer::Train(Trial& trial) {
   Run run = trial.run;
-  run.observer = [&](const Run& now) { Observe(trial, now); };
+  run.observer = [&](const Run& now) {
+    Observe(trial, now);
+    GiveUpIfHopeless(trial);
+  };
   const Term residuals = trial.samples.Residuals(trial.robust ? losses_.robust : losses_.chosen);
   try {
     Optimize({trial.architecture, {residuals}, trial.penalty, monitor_}, trial.method, run);
+  } catch (const GaveUp&) {
+    monitor_.Advance(1 - static_cast<double>(run.steps) / static_cast<double>(trial.method.steps));
   } catch (const Error& error) {
     // A candidate that diverges only loses.
     if (error.fault() != Fault::kDiverged || !trial.held_out || trial.stop_early) throw;

@@ -33,6 +33,7 @@ class Trainer {
  private:
   void Train(Trial& trial);
   void Observe(Trial& trial, const Run& now);
+  void GiveUpIfHopeless(Trial& trial) const;
   double HeldOutLoss(const Trial& trial) const;
   void Offer(const Trial& trial, double loss, bool trusted);
 

@@ -1,6 +1,22 @@
 #include "fit/trial.h"
 
+#include "network/create.h"
+
 namespace uat {
+
+void Trial::Restart(Random& random) {
+  run.parameters.clear();
+  method.seed = random.Bits();
+}
+
+void Trial::Start() {
+  Random random(method.seed);
+  fresh = run.parameters.empty();
+  run = {.parameters = fresh ? RandomStart(architecture, random) : run.parameters};
+  if (fresh && steps) steps->Write(architecture, random, run.parameters);
+  method.mini_batches.fixed_first_layer = steps != nullptr;
+  held_out_loss = std::numeric_limits<double>::quiet_NaN();
+}
 
 Trial Averaged(const std::vector<Trial>& trials) {
   std::vector<Stack> stacks;

@@ -1,9 +1,11 @@
 // One run of an optimiser on some samples: what goes in, and what came out.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "fit/quantile_steps.h"
 #include "fit/samples.h"
 #include "network/blend.h"
 #include "optimize/optimizer.h"
@@ -22,6 +24,16 @@ struct Trial {
   double held_out_loss = std::numeric_limits<double>::quiet_NaN();
   int64_t members = 1;
   bool fresh = true;  // the run began at random
+  // If set, the first layer is made of these steps, and is not trained.
+  std::shared_ptr<const QuantileSteps> steps{};
+  // If set, the run ends once it has no hope of reaching this held-out loss.
+  std::optional<double> rival_loss{};
+  int family = 0;  // which of the default fit's candidates it is, whatever its columns
+
+  // Makes the next run begin at random.
+  void Restart(Random& random);
+  // Clears the record of the last run, and gives the next one its first parameters.
+  void Start();
 
   Stack stack() const { return {architecture, run.parameters}; }
   bool stochastic() const { return IsStochastic(method.optimizer); }

@@ -10,7 +10,8 @@ constexpr double kMostCopiedBytes = 32 << 20;
 constexpr double kMostPackedStepWork = 2e7;
 
 Architecture TrainedLayers(const Architecture& all, const MiniBatches& method) {
-  return Architecture({all.layers().begin() + (method.fixed_first_layer ? 1 : 0), all.layers().end()});
+  return Architecture(
+      {all.layers().begin() + (method.fixed_first_layer ? 1 : 0), all.layers().end()});
 }
 
 int64_t BatchesInEpoch(const Problem& problem, const MiniBatches& method) {
@@ -35,7 +36,7 @@ bool PackedAdamW::Suits(const Problem& problem, const Method& method) {
                      term.slope_blocks() == 0;
   if (!plain) return false;
   const Architecture layers = TrainedLayers(problem.architecture, batches);
-  const auto row_bytes = static_cast<double>(sizeof(float) * PaddedStride<float>(layers.inputs()) +
+  const auto row_bytes = static_cast<double>(sizeof(float) * problem.architecture.inputs() +
                                              sizeof(double) * (2 * layers.outputs() + 1));
   const auto batch_rows = static_cast<double>(std::min(batches.batch_size, term.examples.size()));
   return row_bytes * static_cast<double>(term.examples.size()) <= kMostCopiedBytes &&
@@ -58,28 +59,29 @@ PackedAdamW::PackedAdamW(const Problem& problem, const Method& method,
       gradient_(packed_),
       first_moments_(packed_),
       second_moments_(packed_),
-      arena_(Arena<float>::SizeOf(rows_, layers_.inputs())),
-      inputs_(arena_.Take(rows_, layers_.inputs())),
+      inputs_(rows_ * problem.architecture.inputs()),
       targets_(rows_ * layers_.outputs()),
       weights_(rows_ * layers_.outputs()) {
   std::iota(order_.begin(), order_.end(), 0);
-  CopyRows();
-}
-
-void PackedAdamW::CopyRows() {
-  const Examples& examples = problem_.terms.front().examples;
+  const Examples& examples = problem.terms.front().examples;
+  examples.GatherInputs(order_, Matrix(inputs_.data(), rows_, problem.architecture.inputs()));
   examples.GatherTargets(order_, kValues, {targets_.data(), rows_, layers_.outputs()},
                          {weights_.data(), rows_, layers_.outputs()});
-  arena_.Zero();
-  if (!method_.fixed_first_layer) return examples.GatherInputs(order_, inputs_);
-  const Packed<float> all(problem_.architecture, parameters_);
-  const Tape<float> tape(all, all.tile_rows());
-  for (int64_t first = 0; first < rows_; first += all.tile_rows()) {
-    const Matrix<float> features = inputs_.Rows(first, all.tile_rows());
-    examples.GatherInputs(std::span(order_).subspan(first, features.rows),
-                          tape.Inputs(features.rows));
-    all.Forward(0, tape.Inputs(features.rows), features);
+  if (!method_.fixed_first_layer) return;
+  first_layer_.emplace(Architecture({problem.architecture[0]}), start);
+  batch_inputs_.resize(packed_.tile_rows() * first_layer_->inputs());
+}
+
+// What the first trained layer is given for these rows.
+Matrix<const float> PackedAdamW::Features(std::span<const int64_t> positions) {
+  const Matrix<float> features = tape_.Inputs(std::ssize(positions));
+  const Matrix<float> inputs =
+      first_layer_ ? Matrix(batch_inputs_.data(), features.rows, first_layer_->inputs()) : features;
+  for (int64_t row = 0; row < inputs.rows; ++row) {
+    std::copy_n(&inputs_[positions[row] * inputs.columns], inputs.columns, inputs[row]);
   }
+  if (first_layer_) first_layer_->Forward(0, inputs, features);
+  return features;
 }
 
 // An epoch's batches are of equal size, since a short last one would make a noisy step.
@@ -101,11 +103,7 @@ double PackedAdamW::Step(double rate) {
 
 // Returns the sum of the rows' losses.
 double PackedAdamW::AddGradient(std::span<const int64_t> positions) {
-  const Matrix<float> inputs = tape_.Inputs(std::ssize(positions));
-  for (int64_t row = 0; row < inputs.rows; ++row) {
-    std::copy_n(inputs_[positions[row]], inputs.columns, inputs[row]);
-  }
-  const Matrix<float> values = tape_.Forward(inputs);
+  const Matrix<float> values = tape_.Forward(Features(positions));
   double sum = 0;
   for (int64_t output = 0; output < values.columns; ++output) {
     const Loss loss = problem_.terms.front().blocks.front().losses[output];
@@ -125,8 +123,8 @@ double PackedAdamW::AddGradient(std::span<const int64_t> positions) {
 void PackedAdamW::Update(double rate, int64_t rows) {
   const auto steps = static_cast<double>(steps_);
   const double root = std::sqrt(1 - std::pow(method_.beta2, steps));
-  const double terms = static_cast<double>(rows * layers_.outputs()) /
-                       problem_.terms.front().blocks.front().weight;
+  const double terms =
+      static_cast<double>(rows * layers_.outputs()) / problem_.terms.front().blocks.front().weight;
   const AdamWStep step{.beta1 = method_.momentum,
                        .beta2 = method_.beta2,
                        .keep = 1 - rate * method_.weight_decay,

@@ -1,11 +1,12 @@
 // AdamW for small problems, with everything in float and in the kernels' layout.
 //
-// The general stepper scales each batch's rows anew, and takes the parameters to double and back. On
-// a few thousand parameters that costs as much as the gradient does. This one scales the rows once,
-// passes them through a fixed first layer once, and updates the packed weights in place. It pays with
-// a copy of the rows and uses one thread, so it takes only small tables and small steps.
+// The general stepper scales each batch's rows anew, and takes the parameters to double and back.
+// On a few thousand parameters that costs half as much as the gradient does. This one scales the
+// rows once, updates the packed weights in place, and takes no gradient for a fixed first layer. It
+// pays with a copy of the rows and uses one thread, so it takes only small tables and small steps.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/random.h"
@@ -28,7 +29,7 @@ class PackedAdamW {
   std::span<const double> Parameters();
 
  private:
-  void CopyRows();
+  Matrix<const float> Features(std::span<const int64_t> positions);
   double AddGradient(std::span<const int64_t> positions);
   void Update(double rate, int64_t rows);
 
@@ -48,8 +49,10 @@ class PackedAdamW {
   GradientSum<float> first_moments_;
   GradientSum<float> second_moments_;
 
-  Arena<float> arena_;
-  Matrix<float> inputs_;  // of the first layer that is trained
+  std::optional<Packed<float>> first_layer_;  // if it is fixed
+  std::vector<float> batch_inputs_;
+
+  std::vector<float> inputs_;
   std::vector<double> targets_;
   std::vector<double> weights_;
 };

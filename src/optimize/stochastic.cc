@@ -128,7 +128,7 @@ class Stepper {
         batches_(problem, method),
         objective_(problem, batches_.MostRows()),
         gradient_(problem.architecture.parameter_count()),
- fixed_(method.mini_batches.fixed_first_layer ? problem.architecture.offset(1) : 0) {}
+        fixed_(method.mini_batches.fixed_first_layer ? problem.architecture.offset(1) : 0) {}
 
   const Batches& batches() const { return batches_; }
 
@@ -136,7 +136,8 @@ class Stepper {
   Cost Step(double rate, std::span<double> parameters, std::span<double> state) {
     const Cost cost = objective_.Evaluate(parameters, gradient_, &batches_.Next());
     if (!std::isfinite(cost.loss)) FailDiverged(method_, state[0]);
-    Update(method_.optimizer, method_.mini_batches, rate, std::span(gradient_).subspan(fixed_), parameters.subspan(fixed_), state);
+    Update(method_.optimizer, method_.mini_batches, rate, std::span(gradient_).subspan(fixed_),
+           parameters.subspan(fixed_), state);
     return cost;
   }
 

@@ -14,6 +14,7 @@ namespace {
 using Indices = std::vector<size_t>;
 using Numbers = std::vector<double>;
 
+constexpr int64_t kManyRows = 10'000;
 constexpr double kDiverged = std::numeric_limits<double>::infinity();
 
 TEST(Selection, TheRowsToChooseOnGrowWithEffortAndShrinkWithOutputs) {
@@ -38,8 +39,8 @@ TEST(Selection, LargerTablesRunFewerFoldsButAlwaysAPair) {
 
 TEST(Selection, AMiniBatchNetworkWinsATieButNotAClearLoss) {
   const double full_batch = ScoreAfterRefit(1, false);
-  EXPECT_EQ(Winner(Numbers{full_batch, ScoreAfterRefit(1, true)}), 1);
-  EXPECT_EQ(Winner(Numbers{full_batch, ScoreAfterRefit(1.2, true)}), 0);
+  EXPECT_EQ(Winner(Numbers{full_batch, ScoreAfterRefit(1, true)}, kManyRows), 1);
+  EXPECT_EQ(Winner(Numbers{full_batch, ScoreAfterRefit(1.2, true)}, kManyRows), 0);
 }
 
 TEST(Selection, AScoreIsTheMeanOfOrdinaryLosses) {
@@ -56,19 +57,38 @@ TEST(Selection, OneWildFoldCountsButDoesNotDecide) {
 
 TEST(Selection, LossesOfRoundingAreAllEqual) {
   const Numbers scores = {Score(Numbers{1e-29, 1e-30}), Score(Numbers{0, 0})};
-  EXPECT_EQ(Winner(scores), 0);
+  EXPECT_EQ(Winner(scores, kManyRows), 0);
 }
 
 TEST(Selection, OnlyCandidatesNearTheBestGoOn) {
-  EXPECT_EQ(Promising(Numbers{10, 2, 1, kDiverged, 1.5}), (Indices{1, 2, 4}));
-  EXPECT_EQ(Promising(Numbers{kDiverged, kDiverged}), (Indices{0, 1}));
+  const Numbers scores = {10, 1.8, 1, kDiverged, 1.05};
+  EXPECT_EQ(Promising(scores, 50), (Indices{1, 2, 4}));
+  EXPECT_EQ(Promising(scores, kManyRows), (Indices{2, 4}));
+  EXPECT_EQ(Promising(Numbers{kDiverged, kDiverged}, 50), (Indices{0, 1}));
+}
+
+TEST(Selection, OfManyCloseCandidatesTheBestFewAndTheSimplestGoOn) {
+  const Numbers scores = {1.01, 1.009, 1.008, 1.002, 1.001, 1};
+  EXPECT_EQ(Promising(scores, kManyRows), (Indices{0, 3, 4, 5}));
+}
+
+TEST(Selection, ARunGivesUpOnlyIfItsTrendCannotReachItsRival) {
+  EXPECT_TRUE(IsHopeless(2.1, 2, 4, 1));
+  EXPECT_FALSE(IsHopeless(4, 2, 4, 1));
+  EXPECT_FALSE(IsHopeless(0.5, 0.9, 4, 1));
+  EXPECT_FALSE(IsHopeless(std::numeric_limits<double>::quiet_NaN(), 100, 4, 1));
+}
+
+TEST(Selection, FewRowsNeedALargerGainToJustifyALargerNetwork) {
+  EXPECT_EQ(Winner(Numbers{1.04, 1}, 50), 0);
+  EXPECT_EQ(Winner(Numbers{1.04, 1}, kManyRows), 1);
 }
 
 TEST(Selection, TheSimplestWinsATieButNotAClearLoss) {
-  EXPECT_EQ(Winner(Numbers{3, 1.01, 1, 1.005}), 1);
-  EXPECT_EQ(Winner(Numbers{3, 1.1, 1, 1.005}), 2);
-  EXPECT_EQ(Winner(Numbers{3e-12, 1.1e-12, 1e-12}), 2);
-  EXPECT_EQ(Winner(Numbers{kDiverged, 5}), 1);
+  EXPECT_EQ(Winner(Numbers{3, 1.01, 1, 1.005}, kManyRows), 1);
+  EXPECT_EQ(Winner(Numbers{3, 1.1, 1, 1.005}, kManyRows), 2);
+  EXPECT_EQ(Winner(Numbers{3e-12, 1.1e-12, 1e-12}, kManyRows), 2);
+  EXPECT_EQ(Winner(Numbers{kDiverged, 5}, kManyRows), 1);
 }
 
 TEST(Selection, AnErrorOfOnePercentIsNoiseAndATenthOfThatIsNot) {

@@ -73,6 +73,19 @@ def test_the_default_fit_holds_out_the_serial_rows_and_chooses_alike():
     assert shared.held_out_rmse == pytest.approx(serial.held_out_rmse, rel=1e-4)
 
 
+def test_steps_and_a_copy_of_a_mean_span_ranks_with_unlike_rows():
+    rng = np.random.default_rng(0)
+    z = np.sort(rng.normal(size=600))
+    x, clean = np.exp(2 * z), np.floor(2 * z) % 2
+    y = clean + rng.normal(0, 0.2, 600)
+    shards = [slice(0, 200), slice(0, 0), slice(200, 600)]
+    nets = on_ranks(
+        3, lambda rank, comm: uat.fit(x[shards[rank]], y[shards[rank]], effort=0.15, comm=comm)
+    )
+    assert all(np.array_equal(net.parameters, nets[0].parameters) for net in nets)
+    assert np.std(nets[0](x) - clean) < 0.35
+
+
 def test_weights_jacobians_and_validation_span_the_ranks_and_may_be_empty_lists():
     weights = np.arange(len(X)) % 3
 
