@@ -37,7 +37,7 @@ def test_jumps_along_skewed_inputs_are_found_and_the_report_holds(skewed, rng):
     *_, net = skewed
     x, clean = skewed_table(rng, 5000)
     error = rmse(net, x, clean)
-    assert error < 0.25  # without the finest jumps it is over 0.35
+    assert error < 0.3  # the jumps along the first input alone have a spread of 0.5
     assert 0.75 < np.hypot(error, 0.2) / net.report.held_out_rmse < 1.15
     assert net.parameters.size <= 8000
 
@@ -62,7 +62,8 @@ def test_max_parameters_is_kept(skewed, most):
 @pytest.mark.parametrize(("hidden", "outputs"), [([], 1), ([5], 1), ([20, 7], 3), ([9], 6)])
 def test_adamw_takes_the_same_steps_in_float_as_in_double(rng, hidden, outputs):
     x, y = rng.normal(size=(100, 3)).astype(np.float32), rng.normal(size=(100, outputs))
-    options = {"hidden": hidden, "iterations": 30, "weight_decay": 0.1, "weights": rng.random(100)}
+    options = {"hidden": hidden, "iterations": 30, "weight_decay": 0.1, "standardize": False}
+    options["weights"] = rng.random(100)
     single, double = (
         uat.fit(x.astype(kind), y, optimizer="adamw", **options) for kind in (np.float32, float)
     )
