@@ -9,7 +9,8 @@
 namespace uat {
 namespace {
 
-constexpr int64_t kLinesForRule = 200;
+// A rule is tested on about this many values of each output.
+constexpr int64_t kValuesForRule = 2000;
 
 // Leaving a level out doubles the spacing there. That multiplies the error by about 3 at a kink, 5
 // for straight lines and 10 to 18 for the polynomials.
@@ -60,7 +61,7 @@ LevelRule LevelInterpolant::ChooseRule(const LevelInput& input) {
   std::vector<double> storage(kLevelRules.size() * (outputs + 1));
   const Matrix squares(storage.data(), std::ssize(kLevelRules), outputs + 1);
   double tests = 0;
-  ForEachStart(kLinesForRule, 0, [&](std::span<const double> start, Random& /*random*/) {
+  ForEachStart(kValuesForRule / count, 0, [&](std::span<const double> start, Random& /*random*/) {
     const Move whole_line{input.index, {count}, input.levels, 0, 0};
     const std::vector<double> line = ValuesAround(start, {&whole_line, 1});
     for (int64_t left_out = 1; left_out + 1 < count; ++left_out, ++tests) {

@@ -9,8 +9,12 @@
 namespace uat {
 namespace {
 
-// With more levels than this, a network of the usual sizes has too few units to swing between them.
-constexpr size_t kMostLevels = 32;
+// With more levels than the first, a network of the usual sizes has too few units to swing between
+// them. But it can still cut a corner there, so an input with more rows on each level is tested up
+// to the second.
+constexpr size_t kFewLevelsOfNumber = 32;
+constexpr size_t kMostLevels = 100;
+constexpr double kRowsOnEachOfManyLevels = 4;
 
 // An input is crossed with the others if a linear function of them leaves this share of its
 // variance. The axes of a table with a slanted edge do, and quantities derived from a design do
@@ -99,7 +103,9 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
       levels.insert(samples.coordinates().inputs[column].Scaled(value));
     }
     // Hashing may have merged a few distinct rows, so two for each level is not quite asked for.
-    if (levels.size() < 2 || 2 * distinct_rows < 3 * std::ssize(levels)) continue;
+    const double rows_on_each = levels.size() <= kFewLevelsOfNumber ? 1.5 : kRowsOnEachOfManyLevels;
+    const auto count = static_cast<double>(levels.size());
+    if (count < 2 || static_cast<double>(distinct_rows) < rows_on_each * count) continue;
     found.push_back({index, {levels.begin(), levels.end()}, false});
   }
   if (found.empty()) return found;
