@@ -162,6 +162,28 @@ UAT_API uat_status uat_in_domain(const uat_model* model, const double* x, int64_
 UAT_API uat_status uat_in_domain_f32(const uat_model* model, const float* x, int64_t rows,
                                      int32_t* inside);
 
+/* ---- Error bars ------------------------------------------------------------------------------ */
+
+/* Fills deviations[rows, outputs] with the standard deviation of the model's error at each row,
+ * noise included. A fit that held rows out has error bars. So has an approximation that was
+ * checked, for which this is its largest measured error over the root of 3. A change to the layers
+ * or the scaling clears them. Threads and the one-row path are as for uat_apply. Errors:
+ * UAT_UNSUPPORTED says why the model has no error bars. */
+UAT_API uat_status uat_std(const uat_model* model, const double* x, int64_t rows,
+                           double* deviations);
+UAT_API uat_status uat_std_f32(const uat_model* model, const float* x, int64_t rows,
+                               float* deviations);
+
+/* Fills low[rows, outputs] and high[rows, outputs], between which the share `level` of new targets
+ * will fall, on average over rows like those that were fitted. An approximation's interval is its
+ * largest measured error at any level.
+ * Errors: as above; UAT_INVALID_ARGUMENT if the level is not between 0 and 1, or the held-out rows
+ * were too few to back it. A call with no rows makes the same checks. */
+UAT_API uat_status uat_interval(const uat_model* model, const double* x, int64_t rows, double level,
+                                double* low, double* high);
+UAT_API uat_status uat_interval_f32(const uat_model* model, const float* x, int64_t rows,
+                                    double level, float* low, float* high);
+
 /* ---- Models of pieces ------------------------------------------------------------------------ */
 
 #define UAT_MAX_PIECES 1048576
@@ -658,6 +680,9 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  *
  * A model with groups of outputs has the same nulls, and "output_groups". Each entry of that has
  * its "outputs", its "input_scaling", and either the first three keys or "pieces".
+ *
+ * A model with error bars also has "error_bars", with "most_level" (the highest that uat_interval
+ * takes, or 1) and their own "parameter_count".
  *
  * A model that encodes its inputs also has "encoding", with an entry for each input as in the model
  * file. Its "widths" and "input_scaling" then begin with the encoding's features. */

@@ -52,10 +52,12 @@ class Chooser {
     Runs& best = finalists.front();
     const bool noise_free = best.front().method.optimizer == Optimizer::kLevenbergMarquardt &&
                             IsNoiseFree(comparison_->ScoreOf(best));
+    Runs rough = noise_free ? best : Runs();
     best = noise_free ? Polish(best) : RestartStalled(best);
     if (settings_.members || noise_free || !GainsFromAveraging(best.front())) {
       return {.result = Averaged(Refit(best, settings_.members.value_or(1), kSoleRefitLength)),
-              .checks = best};
+              .checks = best,
+              .rough_checks = std::move(rough)};
     }
     return {.result = SmallAverage(finalists), .checks = best};
   }

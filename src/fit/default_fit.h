@@ -29,6 +29,8 @@ struct Choice {
   Trial result;
   // Runs of the same candidate that did not see their held-out rows, which estimate its error.
   std::vector<Trial> checks{};
+  // If the checks were trained on for longer: the runs of all the folds as they were before.
+  std::vector<Trial> rough_checks{};
   bool too_few_rows = false;  // to hold any out
 };
 

@@ -73,6 +73,7 @@ FitRows DerivedTable::rows() const {
 Choice Transformed(Choice choice, FunctionRef<Trial(const Trial&)> change) {
   choice.result = change(choice.result);
   for (Trial& check : choice.checks) check = change(check);
+  for (Trial& check : choice.rough_checks) check = change(check);
   return choice;
 }
 

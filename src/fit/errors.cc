@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/random.h"
+#include "fit/folds.h"
 #include "model/evaluate.h"
 
 namespace uat {
 namespace {
 
 constexpr int64_t kValuesAtOnce = 1 << 16;
+// Of each set of samples.
+constexpr double kMostRowsKept = 3000;
+constexpr double kMostValuesKept = 1 << 20;
 
 // Squared errors are sorted by their binary exponents, from minus this to this.
 constexpr int kMostExponent = 128;
@@ -52,7 +57,8 @@ Errors::Errors(const Coordinates& coordinates) : histogram_(2 * (2 * size_t{kMos
   for (const Scaling::Column& column : coordinates.outputs.columns()) {
     units_.push_back(column.logarithmic ? std::exp(column.shift) : std::abs(column.scale));
   }
-  squares_ = sizes_ = largest_ = weights_ = std::vector<double>(units_.size());
+  squares_ = sizes_ = largest_ = weights_ = target_sizes_ = std::vector<double>(units_.size());
+  predictions_.resize(units_.size());
 }
 
 void Errors::Add(const Network& network, const Samples& samples) {
@@ -71,9 +77,14 @@ void Errors::Add(const Model& model, const Samples& samples) {
 void Errors::AddRows(const Samples& samples, int64_t first, std::span<const double> predictions) {
   const Matrix y(predictions.data(), std::ssize(predictions) / samples.outputs(),
                  samples.outputs());
+  const double share_kept =
+      std::min(kMostRowsKept, kMostValuesKept / static_cast<double>(y.columns)) /
+      static_cast<double>(samples.total_rows());
   for (int64_t index = 0; index < y.rows; ++index) {
     const int64_t row = samples.Row(first + index);
     const double weight = samples.observations().Weight(row);
+    const bool kept =
+        share_kept >= 1 || Random(RowKey(samples.observations(), row, 3)).Uniform() < share_kept;
     double of_row = 0;
     for (int64_t output = 0; output < y.columns; ++output) {
       const double target = samples.observations().targets(row, output);
@@ -85,6 +96,8 @@ void Errors::AddRows(const Samples& samples, int64_t first, std::span<const doub
       sizes_[output] += weight * error / units_[output];
       largest_[output] = std::max(largest_[output], error);
       weights_[output] += weight;
+      target_sizes_[output] += weight * std::pow(target / units_[output], 2);
+      if (kept) predictions_[output].push_back({row, y[index][output]});
     }
     const int64_t bin =
         kMostExponent + std::clamp(std::ilogb(of_row), -kMostExponent, kMostExponent);
@@ -99,13 +112,16 @@ ErrorSummary Errors::Summary(const Team& team) && {
   team.Sum(sizes_);
   team.Max(largest_);
   team.Sum(weights_);
+  team.Sum(target_sizes_);
   team.Sum(histogram_);
   ErrorSummary summary;
+  summary.predictions = std::move(predictions_);
   summary.dominant_rows = DominantRows(histogram_);
   summary.rows = static_cast<int64_t>(team.Total(static_cast<double>(rows_)));
   for (size_t output = 0; output < units_.size(); ++output) {
     const double weight = weights_[output];
     summary.rmse.push_back(units_[output] * std::sqrt(squares_[output] / weight));
+    summary.root_mean_square.push_back(units_[output] * std::sqrt(target_sizes_[output] / weight));
     summary.mean_absolute.push_back(units_[output] * (sizes_[output] / weight));
     summary.largest.push_back(weight > 0 ? largest_[output]
                                          : std::numeric_limits<double>::quiet_NaN());

@@ -8,6 +8,11 @@
 
 namespace uat {
 
+struct Prediction {
+  int64_t row;  // the caller's, on this rank
+  double value;
+};
+
 // Means use the rows' weights. Each list has an entry for each output, which is NaN if none of
 // its targets was known.
 struct ErrorSummary {
@@ -17,6 +22,9 @@ struct ErrorSummary {
   std::vector<double> largest;
   // The fewest rows that make up two thirds of the squared error, with each output at its scale.
   int64_t dominant_rows = 0;
+  std::vector<double> root_mean_square{};  // of the targets themselves
+  // For each output, this rank's share of a few thousand of the rows that were measured.
+  std::vector<std::vector<Prediction>> predictions{};
 };
 
 // Adds up the errors of one network, or of several on different rows.
@@ -39,6 +47,8 @@ class Errors {
   std::vector<double> sizes_;
   std::vector<double> largest_;
   std::vector<double> weights_;
+  std::vector<double> target_sizes_;
+  std::vector<std::vector<Prediction>> predictions_;
   // For each power of two, the rows whose squared error has that size, and then the errors' sum.
   std::vector<double> histogram_;
   int64_t rows_ = 0;

@@ -6,6 +6,7 @@
 #include "fit/cross_validation.h"
 #include "fit/form/form_search.h"
 #include "fit/input_kinds.h"
+#include "fit/spread_fit.h"
 #include "io/model_file.h"
 
 namespace uat {
@@ -134,6 +135,10 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
   const Data checked = CheckedData(data, start, settings);
   TableFit fit = settings.folds ? FitAndCrossValidate(checked, start, settings, monitor)
                                 : FitInForm(checked, start, settings, monitor);
+
+  if (std::optional<Spread> spread = FitSpread(checked, fit, settings, monitor)) {
+    fit.model.SetSpread(std::move(*spread));
+  }
 
   Json report = Report(fit, options);
   if (settings.any_form) AddForm(fit.model, report);

@@ -27,6 +27,11 @@ uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed) {
   return Hash(data.callers_inputs(), row, Hash(data.targets, row, seed));
 }
 
+uint64_t GroupKey(const Observations& data, int64_t row, uint64_t seed) {
+  if (data.groups.given()) return Hash(data.groups, row, seed);
+  return data.only_categories ? RowKey(data, row, seed) : Hash(data.callers_inputs(), row, seed);
+}
+
 Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed) {
   if (samples.total_rows() <= rows) return samples;
   const double share = static_cast<double>(rows) / static_cast<double>(samples.total_rows());
@@ -64,10 +69,7 @@ Groups::Groups(const Samples& samples, uint64_t seed, bool exact)
 }
 
 uint64_t Groups::Bucket(int64_t row) const {
-  const Observations& data = samples_.observations();
-  const uint64_t hash = data.groups.given()    ? Hash(data.groups, row, seed_)
-                        : data.only_categories ? RowKey(data, row, seed_)
-                                               : Hash(data.callers_inputs(), row, seed_);
+  const uint64_t hash = GroupKey(samples_.observations(), row, seed_);
   return exact_ ? hash : hash % kBuckets;
 }
 

@@ -11,6 +11,9 @@ namespace uat {
 // A hash of a row's values.
 uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed);
 
+// One that the rows of a group share; see Groups.
+uint64_t GroupKey(const Observations& data, int64_t row, uint64_t seed);
+
 // About `rows` of the samples, or all of them if there are no more.
 Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed);
 

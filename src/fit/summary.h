@@ -30,6 +30,10 @@ struct FitSummary {
   ErrorSummary training{};
   std::optional<ErrorSummary> held_out{};
   bool held_out_are_validation_rows = false;
+  // For error bars: the errors on more rows before the last training, if `held_out` has few, and
+  // networks whose disagreement says where the model is unsure.
+  std::optional<ErrorSummary> rough_held_out{};
+  std::vector<Network> fold_networks{};
   std::optional<ErrorSummary> between_levels{};  // an estimate, which `held_out` includes
   std::optional<ErrorSummary> cross_validation{};
   double float_error = 0;

@@ -175,15 +175,21 @@ class Fitter {
       errors.Add(model, samples);
       return std::move(errors).Summary(monitor_.team());
     };
+    const auto errors_of = [&](const std::vector<Trial>& checks) {
+      Errors errors(coordinates_);
+      for (const Trial& check : checks) errors.Add(Assemble(check, limited), *check.held_out);
+      return std::move(errors).Summary(monitor_.team());
+    };
     summary.training = errors_on(samples_);
     if (validation_) {
       summary.held_out = errors_on(*validation_);
       summary.held_out_are_validation_rows = true;
     } else if (!choice.checks.empty()) {
-      Errors errors(coordinates_);
-      for (const Trial& check : choice.checks)
-        errors.Add(Assemble(check, limited), *check.held_out);
-      summary.held_out = std::move(errors).Summary(monitor_.team());
+      summary.held_out = errors_of(choice.checks);
+      if (!choice.rough_checks.empty()) summary.rough_held_out = errors_of(choice.rough_checks);
+    }
+    for (const Trial& check : choice.rough_checks.empty() ? choice.checks : choice.rough_checks) {
+      if (!found.filled && !RunsOnce()) summary.fold_networks.push_back(Assemble(check, limited));
     }
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());

@@ -329,7 +329,8 @@ void TableSearch::CheckLevels() {
   const double lost = TrainingSquare(filled, samples, monitor_) - first_loss;
   if (check.Swing(filled) + lost >= check.Swing(first)) return;
   found_->between_levels = check.ErrorsOf(filled);
-  Keep({filled, found_->choice.checks});
+  found_->filled = true;
+  Keep({filled, found_->choice.checks, found_->choice.rough_checks});
 }
 
 }  // namespace uat

@@ -26,6 +26,7 @@ namespace uat {
 struct SearchResult {
   Choice choice;
   double slope_weight = 1;
+  bool filled = false;  // whether the result, unlike the checks, had rows between levels
   std::optional<ErrorSummary> between_levels{};
   std::vector<std::string> warnings{};
 };

@@ -6,6 +6,7 @@
 
 #include "io/tensors.h"
 #include "model/encoding.h"
+#include "model/model.h"
 #include "model/output_groups.h"
 #include "model/pieces.h"
 #include "network/network.h"
@@ -20,6 +21,11 @@ std::vector<std::string> AddTensors(const OutputGroups& groups, TensorList& tens
 Network TakeNetwork(const std::vector<std::string>& activations, TensorSet& tensors);
 Pieces TakePieces(const std::vector<std::string>& activations, TensorSet& tensors);
 OutputGroups TakeOutputGroups(const std::vector<std::string>& activations, TensorSet& tensors);
+
+// Error bars are optional tensors, with activations of their own.
+std::vector<std::string> AddTensors(const Spread& spread, TensorList& tensors);
+Spread TakeSpread(const std::vector<std::string>& activations, const Model& model,
+                  TensorSet& tensors);
 
 // Of an encoding, only the codes are tensors. The rest is its description.
 void AddTensors(const Encoding& encoding, TensorList& tensors);

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "io/function_tensors.h"
+#include "model/spread.h"
 
 namespace uat {
 namespace {
@@ -145,6 +146,9 @@ Model Read(std::string_view bytes) {
   Box domain;
   tensors.MoveTo(domain.lower, "domain.lower", {model.inputs()});
   tensors.MoveTo(domain.upper, "domain.upper", {model.inputs()});
+  if (format.has_optional_tensors && metadata.Find("spread_activations") != nullptr) {
+    model.SetSpread(TakeSpread(parsed("spread_activations").Strings(), model, tensors));
+  }
   if (format.has_optional_tensors) tensors.DropThoseStartingWith("optional.");
   tensors.RequireEmpty();
   model.SetDomain(std::move(domain));
@@ -169,8 +173,10 @@ std::string Serialize(const Model& model) {
   if (model.output_groups() != nullptr) features.emplace_back(kGroupsFeature);
   if (model.encoding() != nullptr) features.emplace_back(kEncodingFeature);
   if (std::ranges::count(activations, kSinFeature) > 0) features.emplace_back(kSinFeature);
+  const bool fits_format_1 =
+      model.plain() && model.spread() == nullptr && model.support() == nullptr;
   Json metadata = Json::Object{{"format", "uat"},
-                               {"format_version", model.plain() ? "1" : "2"},
+                               {"format_version", fits_format_1 ? "1" : "2"},
                                {"required_features", Json(features).Dump()},
                                {"checksum", Join(kChecksumPrefix, kBlankDigits)},
                                {"activations", Json(activations).Dump()},
@@ -181,6 +187,9 @@ std::string Serialize(const Model& model) {
   if (const Encoding* encoding = model.encoding()) {
     AddTensors(*encoding, tensors);
     metadata.Set("encoding", Describe(*encoding).Dump());
+  }
+  if (const Spread* spread = model.spread()) {
+    metadata.Set("spread_activations", Json(AddTensors(*spread, tensors)).Dump());
   }
   std::string bytes = WriteSafetensors(metadata, tensors.InFileOrder());
   if (std::ssize(bytes) > kMaxFileBytes) {

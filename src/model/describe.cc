@@ -1,5 +1,7 @@
 #include "model/describe.h"
 
+#include "model/spread.h"
+
 #include <functional>
 #include <set>
 
@@ -101,6 +103,13 @@ Json Describe(const Model& model) {
       {"notes", model.notes()},
       {"report", model.report()}};
   if (model.encoding() != nullptr) description.Set("encoding", Describe(*model.encoding()));
+  if (const Spread* spread = model.spread()) {
+    description.Set("error_bars",
+                    Json::Object{{"most_level", spread->most_level()},
+                                 {"parameter_count", spread->sizes().parameter_count()}});
+  } else if (model.measured_error() != nullptr) {
+    description.Set("error_bars", Json::Object{{"most_level", 1}, {"parameter_count", 0}});
+  }
   model.VisitInner([&](const auto& function) { AddStructure(function, description); });
   return description;
 }

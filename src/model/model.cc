@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "model/spread.h"
 #include "network/compose.h"
 
 namespace uat {
@@ -81,6 +82,15 @@ Model::Model(const Model& other, Settings settings)
   output_names_ = other.output_names_;
   notes_ = other.notes_;
   report_ = other.report_;
+  support_ = other.support_;
+  measured_error_ = other.measured_error_;
+  if (const Spread* spread = other.spread()) {
+    const Matrix<const double> factors = spread->factors();
+    SetSpread({Model(spread->sizes(), settings),
+               spread->relative(),
+               spread->levels(),
+               {factors.data, factors[factors.rows]}});
+  }
 }
 
 Model::Model(Encoding encoding, Model inner)
@@ -139,7 +149,21 @@ const Network& Model::network() const {
 void Model::ChangeNetwork(FunctionRef<void(Network&)> change) {
   RequirePlain();
   change(*network_);
-  report_ = Json();
+  SetReport({});
+  spread_.reset();
+  support_.reset();
+}
+
+void Model::SetReport(Json report) {
+  std::optional<MeasuredError> error = MeasuredErrorOf(report, outputs());
+  measured_error_ = error ? std::make_shared<MeasuredError>(std::move(*error)) : nullptr;
+  report_ = std::move(report);
+}
+
+void Model::SetSpread(Spread spread) {
+  RequireCount("inputs of the error bars", spread.sizes().inputs(), inputs());
+  RequireCount("outputs of the error bars", spread.sizes().outputs(), outputs());
+  spread_ = std::make_shared<Spread>(std::move(spread));
 }
 
 // An approximation's largest errors still bound those in a part of its box, though the point of
@@ -154,7 +178,7 @@ void Model::KeepWhatHoldsOn(const Box& domain) {
     if (IsPointOf(domain, *worst_point)) return;
     if (report_.Find("diagnosis") == nullptr) return report_.Set("worst_point", Json::Array());
   }
-  report_ = Json();
+  SetReport({});
 }
 
 void Model::SetDomain(Box domain) {

@@ -1,6 +1,7 @@
 // What a uat_model is: a function, with what is known about it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,10 @@
 #include "network/network.h"
 
 namespace uat {
+
+class Spread;
+class Support;
+struct MeasuredError;
 
 // Each setter checks its argument, and changes nothing if it fails. A report belongs to one
 // function on one domain, so a change to either that could make it untrue clears it.
@@ -89,7 +94,15 @@ class Model {
 
   // An object, or null. Set it after the domain.
   const Json& report() const { return report_; }
-  void SetReport(Json report) { report_ = std::move(report); }
+  void SetReport(Json report);
+
+  // What is known of the errors and of the data. Each may be null, and a change to the function
+  // clears it. The measured error is an approximation's, and comes and goes with its report.
+  const Spread* spread() const { return spread_.get(); }
+  const Support* support() const { return support_.get(); }
+  const MeasuredError* measured_error() const { return measured_error_.get(); }
+  void SetSpread(Spread spread);
+  void SetSupport(std::shared_ptr<const Support> support) { support_ = std::move(support); }
 
  private:
   void RequirePlain() const;
@@ -106,6 +119,9 @@ class Model {
   std::vector<std::string> output_names_;
   std::string notes_;
   Json report_;
+  std::shared_ptr<const Spread> spread_;
+  std::shared_ptr<const Support> support_;
+  std::shared_ptr<const MeasuredError> measured_error_;
 };
 
 // x -> outer(inner(x)) for plain models, with inner's domain and the names of the two ends.

@@ -314,6 +314,8 @@ class FormSearch {
     FitSummary& summary = result.fit.summary;
     summary.stop_reason = StopReason::kConverged;
     summary.warnings.clear();
+    summary.rough_held_out.reset();
+    summary.fold_networks.clear();
     std::erase_if(summary.unused_inputs,
                   [&](int64_t input) { return std::ranges::count(plan.columns, input) > 0; });
     summary.training = errors_on(all);

@@ -97,6 +97,7 @@ ErrorSummary JoinedErrors(std::span<const PartInUse> parts,
   for (const PartInUse& part : parts) outputs += part.outputs.size();
   const std::vector<double> zeros(outputs);
   ErrorSummary joined{.rmse = zeros, .mean_absolute = zeros, .largest = zeros};
+  joined.predictions.resize(outputs);
   for (const PartInUse& part : parts) {
     const std::optional<ErrorSummary>& own = part.fit->summary.*kind;
     if (!own) continue;
@@ -106,6 +107,8 @@ ErrorSummary JoinedErrors(std::span<const PartInUse> parts,
            {&ErrorSummary::rmse, &ErrorSummary::mean_absolute, &ErrorSummary::largest}) {
         (joined.*list)[part.outputs[index]] = ((*own).*list)[part.own_outputs[index]];
       }
+      if (own->predictions.empty()) continue;
+      joined.predictions[part.outputs[index]] = own->predictions[part.own_outputs[index]];
     }
   }
   return joined;
@@ -199,6 +202,8 @@ FitSummary SelectionByOutput::SelectedSummary() const {
   FitSummary joined = (with_network != parts.end() ? *with_network : parts.front()).fit->summary;
   if (parts.size() == 1) return joined;
   joined.held_out = JoinedErrors(parts, &FitSummary::held_out);
+  joined.rough_held_out.reset();
+  joined.fold_networks.clear();
   for (const PartInUse& part : parts) {
     if (part.fit->summary.between_levels) {
       joined.between_levels = JoinedErrors(parts, &FitSummary::between_levels);

@@ -1,0 +1,26 @@
+// Makes a fitted model's error bars.
+//
+// 1. Learn how the size of the held-out errors depends on the inputs and on the predicted values
+//    (error_shape.h). That finds where the noise is larger.
+// 2. Measure how far the folds' networks disagree, near the rows and all over a larger box. That
+//    finds where the data are thin (Lakshminarayanan, Pritzel and Blundell, 2017).
+// 3. Copy the two together into one small network.
+// 4. Calibrate it on the held-out rows (calibration.h).
+//
+// Those rows tested the folds' networks, each of which saw fewer rows and was not an average. So
+// the errors are first shrunk by a part of the variance among those networks. That makes the
+// coverage an estimate and not a guarantee, unless the rows are the caller's validation rows.
+#pragma once
+
+#include <optional>
+
+#include "fit/table_fit.h"
+#include "model/spread.h"
+
+namespace uat {
+
+// Nothing if some output has too few held-out targets.
+std::optional<Spread> FitSpread(const Data& data, const TableFit& fit, const FitSettings& settings,
+                                const Monitor& monitor);
+
+}  // namespace uat

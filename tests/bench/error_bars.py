@@ -1,0 +1,115 @@
+"""How well the default fit's error bars hold: on seven measured tables, and beside a Gaussian process.
+
+The tables and their splits are those of seven_tables.py. The functions are sampled on Latin
+hypercubes, and both methods are tested on 2,000 uniform points.
+"""
+
+import argparse
+import warnings
+
+import numpy as np
+from problems import BOREHOLE_BOX, borehole_flow, ishigami
+from scipy.stats import norm, qmc
+from seven_tables import TABLES, load
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+
+import uat
+
+
+def piston(x):
+    """The cycle time of a piston (Kenett and Zacks, 1998)."""
+    mass, area, volume, spring, pressure, ambient, filling = x.T
+    force = pressure * area + 19.62 * mass - spring * volume / area
+    gas = pressure * volume * ambient / filling
+    swept = area / (2 * spring) * (np.sqrt(force**2 + 4 * spring * gas) - force)
+    return 2 * np.pi * np.sqrt(mass / (spring + area**2 * gas / swept**2))
+
+
+PISTON_BOX = [
+    (30, 60),
+    (0.005, 0.02),
+    (0.002, 0.01),
+    (1e3, 5e3),
+    (9e4, 11e4),
+    (290, 296),
+    (340, 360),
+]
+FUNCTIONS = {
+    "piston": (piston, PISTON_BOX),
+    "ishigami": (ishigami, [(-np.pi, np.pi)] * 3),
+    "borehole": (borehole_flow, BOREHOLE_BOX),
+}
+
+
+def coverage(low, high, y):
+    return np.mean((low.ravel() <= y) & (y <= high.ravel()))
+
+
+def interval_score(low, high, y, level):
+    """The width, plus a price on each miss (Gneiting and Raftery, 2007). Lower is better."""
+    low, high = low.ravel(), high.ravel()
+    return np.mean(
+        high - low + 2 / (1 - level) * (np.maximum(low - y, 0) + np.maximum(y - high, 0))
+    )
+
+
+def on_tables(names, splits):
+    print("| Table | In the 50% interval | In the 90% interval | Log-likelihood | RMSE |")
+    print("|---|---:|---:|---:|---:|")
+    for name in names:
+        (x, y), random, figures = load(name), np.random.RandomState(1), []
+        for _ in range(splits):
+            train, test = np.split(random.permutation(len(x)), [round(0.8 * len(x))])
+            net = uat.fit(x[train], y[train], progress=False)
+            errors = y[test] - net(x[test]).ravel()
+            held = [coverage(*net.interval(x[test], level), y[test]) for level in (0.5, 0.9)]
+            likelihood = norm.logpdf(errors, scale=net.std(x[test]).ravel()).mean()
+            figures.append([*held, likelihood, np.sqrt(np.mean(errors**2))])
+        half, most, likelihood, rmse = np.mean(figures, axis=0)
+        print(f"| {name} | {half:.1%} | {most:.1%} | {likelihood:.2f} | {rmse:.4g} |", flush=True)
+
+
+def beside_gaussian_process(function, box, points, seed):
+    """Each method's coverage at 95%, and the logarithm of uat's interval score over the other's."""
+    lower, upper = np.transpose(box)
+    unit = qmc.LatinHypercube(len(box), seed=seed).random(points)
+    unit_test = np.random.default_rng(seed).random((2000, len(box)))
+    x, test = (qmc.scale(it, lower, upper) for it in (unit, unit_test))
+    y, truth = function(x), function(test)
+    kernel = kernels.ConstantKernel() * kernels.RBF(np.ones(len(box)))
+    process = GaussianProcessRegressor(
+        kernel, normalize_y=True, n_restarts_optimizer=2, random_state=seed
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        mean, deviation = process.fit(unit, y).predict(unit_test, return_std=True)
+    theirs = mean - 1.96 * deviation, mean + 1.96 * deviation
+    ours = uat.fit(x, y, progress=False).interval(test, 0.95)
+    ratio = interval_score(*ours, truth, 0.95) / interval_score(*theirs, truth, 0.95)
+    return coverage(*ours, truth), coverage(*theirs, truth), np.log(ratio)
+
+
+def on_functions(designs):
+    print("| Function | Points | uat's coverage | The process's | Ratio of interval scores |")
+    print("|---|---:|---:|---:|---:|")
+    for name, problem in FUNCTIONS.items():
+        for points in 100, 200:
+            runs = [beside_gaussian_process(*problem, points, seed) for seed in range(designs)]
+            ours, theirs, ratio = np.mean(runs, axis=0)
+            print(f"| {name} | {points} | {ours:.1%} | {theirs:.1%} | {np.exp(ratio):.2f} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["tables", "functions"])
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
+    parser.add_argument("--repeats", type=int, default=5, help="splits, or designs")
+    settings = parser.parse_args()
+    if settings.part == "tables":
+        on_tables(settings.tables, settings.repeats)
+    else:
+        on_functions(settings.repeats)
+
+
+if __name__ == "__main__":
+    main()
