@@ -6,7 +6,9 @@
 #include "approximate/check.h"
 #include "approximate/logarithms.h"
 #include "base/vectors.h"
+#include "fit/spread_fit.h"
 #include "fit/table_fit.h"
+#include "model/error_bars.h"
 #include "model/evaluate.h"
 
 namespace uat {
@@ -21,7 +23,7 @@ constexpr std::array kRoundShares = {0.2, 0.5, 1.0};
 // Under form="any" this round is fitted with other logarithms too. The first has too few samples to
 // tell, and the last costs twice as much.
 constexpr size_t kRoundWithRival = 1;
-// Each new sample is the most disputed of this many candidates. More would crowd the samples
+// Each new sample is the most doubtful of this many candidates. More would crowd the samples
 // together, since they are all chosen before any is evaluated.
 constexpr int64_t kChoicesForPoint = 3;
 // With logarithms the error gathers in a few corners, which a check of some dozen points misses
@@ -43,15 +45,36 @@ double Disagreement(const Goal& goal, const Model& first, const Model& second, c
   return largest;
 }
 
-std::vector<Point> DisputedPoints(Search& search, const Model& previous, int64_t count) {
-  const Model current = search.Best();
-  const auto disagreement = [&](const Point& point) {
-    return Disagreement(search.goal, current, previous, point);
+// The largest of a model's standard deviations at a point, as a ratio to the goal.
+double Uncertainty(const Goal& goal, const Model& model, const Point& point) {
+  if (model.spread() == nullptr) return 0;
+  const Matrix x(point.data(), 1, std::ssize(point));
+  const std::vector<double> values = Predictions(model, x);
+  std::vector<double> deviations(values.size());
+  StandardDeviations<double>(model, x, Matrix(deviations.data(), 1, model.outputs()));
+  double largest = 0;
+  for (int64_t output = 0; output < model.outputs(); ++output) {
+    largest = std::max(largest, deviations[output] / goal.Allowed(output, values[output]));
+  }
+  return largest;
+}
+
+// A default fit, with its largest held-out error as a ratio to the goal at a typical value.
+struct RoundFit {
+  Model model;  // with its error bars, if it has any
+  double ratio = std::numeric_limits<double>::infinity();
+};
+
+std::vector<Point> DoubtfulPoints(Search& search, const Model& current,
+                                  const std::optional<Model>& previous, int64_t count) {
+  const auto doubt = [&](const Point& point) {
+    return std::hypot(Uncertainty(search.goal, current, point),
+                      previous ? Disagreement(search.goal, current, *previous, point) : 0);
   };
   const std::vector<Point> choices = search.Design(kChoicesForPoint * count);
   std::vector<Point> points;
   for (auto first = choices.begin(); first != choices.end(); first += kChoicesForPoint) {
-    points.push_back(*std::ranges::max_element(first, first + kChoicesForPoint, {}, disagreement));
+    points.push_back(*std::ranges::max_element(first, first + kChoicesForPoint, {}, doubt));
   }
   return points;
 }
@@ -91,9 +114,8 @@ FitSettings SettingsForRound(Search& search, const Coordinates& coordinates, dou
   return settings;
 }
 
-// Offers the default fit's model. Returns its largest held-out error as a ratio to the goal at a
-// typical value.
-double FitRound(Search& search, double share) {
+// Offers the default fit's model, without its error bars.
+RoundFit FitRound(Search& search, double share) {
   const SampleStore& samples = search.samples;
   const Coordinates coordinates = search.MakeCoordinates();
   const std::vector<double> emphasis = search.Emphasis(coordinates);
@@ -108,33 +130,38 @@ double FitRound(Search& search, double share) {
     search.monitor.Poll();
     return !search.monitor.stopping();
   });
-  TableFit fit = FitTable(data, nullptr, SettingsForRound(search, coordinates, share), monitor);
+  const FitSettings settings = SettingsForRound(search, coordinates, share);
+  const TableFit fit = FitTable(data, nullptr, settings, monitor);
   // Its error on its own samples says little, so the network from more samples is the better.
-  search.Offer(std::move(fit.model), !search.monitor.stopping());
+  search.Offer(fit.model, !search.monitor.stopping());
   search.monitor.Check();
 
-  if (!fit.summary.held_out) return std::numeric_limits<double>::infinity();
-  double ratio = 0;
+  RoundFit result{fit.model};
+  if (!fit.summary.held_out) return result;
+  if (share < 1) {
+    std::optional<Spread> spread = FitSpread(data, fit, settings, monitor);
+    if (spread) result.model.SetSpread(std::move(*spread));
+  }
+  result.ratio = 0;
   for (int64_t output = 0; output < samples.outputs(); ++output) {
     const double allowed = search.goal.Allowed(output, coordinates.outputs[output].Unscaled(0));
-    ratio = std::max(ratio, fit.summary.held_out->largest[output] / allowed);
+    result.ratio = std::max(result.ratio, fit.summary.held_out->largest[output] / allowed);
   }
-  return ratio;
+  return result;
 }
 
-// After a round that reached `ratio`: fits again with the likeliest other logarithms, and keeps the
-// better model and its logarithms. Returns its ratio.
-double FitRival(Search& search, double share, double ratio) {
+// Fits again with the likeliest other logarithms, and keeps the better fit and its logarithms.
+RoundFit FitRival(Search& search, double share, RoundFit first) {
   const std::vector<LogarithmChoice> rivals = RivalLogarithms(search);
-  if (rivals.empty()) return ratio;
+  if (rivals.empty()) return first;
   const Model model = search.Best();
   const LogarithmChoice logarithms = CurrentLogarithms(search);
   UseLogarithms(rivals.front(), search);
-  const double rival_ratio = FitRound(search, share);
-  if (rival_ratio < ratio) return rival_ratio;
+  RoundFit rival = FitRound(search, share);
+  if (rival.ratio < first.ratio) return rival;
   UseLogarithms(logarithms, search);
   search.Offer(model, true);
-  return ratio;
+  return first;
 }
 
 }  // namespace
@@ -143,21 +170,23 @@ bool AreFew(int64_t equations) { return equations < kFewEquations; }
 
 Resumable<StopReason> FitFewSamples(Search& search) {
   std::optional<Model> previous;
+  std::optional<RoundFit> last;
   for (size_t round = 0; round < kRoundShares.size(); ++round) {
     const int64_t spent = search.samples.evaluations();
     const int64_t count =
         std::llround(kRoundShares[round] * static_cast<double>(spent + search.Spare())) - spent;
-    if (previous && count > 0) {
-      std::vector<Point> points = DisputedPoints(search, *previous, count);
+    if (last && count > 0) {
+      std::vector<Point> points = DoubtfulPoints(search, last->model, previous, count);
       co_await search.Evaluate(std::move(points));
     } else {
       co_await search.Fill(search.samples.size() + count);
     }
     if (round > 0) previous = search.Best();
-    double ratio = FitRound(search, kRoundShares[round]);
-    if (search.any_form() && round == kRoundWithRival && ratio > 1) {
-      ratio = FitRival(search, kRoundShares[round], ratio);
+    last = FitRound(search, kRoundShares[round]);
+    if (search.any_form() && round == kRoundWithRival && last->ratio > 1) {
+      last = FitRival(search, kRoundShares[round], std::move(*last));
     }
+    const double ratio = last->ratio;
     const bool check_follows = ratio <= 1 || round + 1 == kRoundShares.size();
     if (search.any_form() && previous && check_follows) {
       co_await ProbeMostDisputed(search, *previous);

@@ -1,4 +1,4 @@
-"""How well the default fit's error bars hold: on seven measured tables, and beside a Gaussian process.
+"""How well error bars hold: on seven measured tables, and beside a Gaussian process.
 
 The tables and their splits are those of seven_tables.py. The functions are sampled on Latin
 hypercubes, and both methods are tested on 2,000 uniform points.
