@@ -13,7 +13,9 @@ namespace {
 
 CSettings CSettingsOf(const Options& options) {
   return {.in_float = options.Get("precision").String() == "float",
-          .with_jacobian = options.Get("with_jacobian").Int() != 0};
+          .with_jacobian = options.Get("with_jacobian").Int() != 0,
+          .with_error_bars = options.Get("with_error_bars").Int() != 0,
+          .with_support = options.Get("with_support").Int() != 0};
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
-// Where a row lies: in the domain or not, in which region, and in which piece.
+// Where a row lies: in the domain or not, near the data or not, in which region, and in which
+// piece.
 #include "boundary.h"
 #include "model/evaluate.h"
+#include "model/support.h"
 
 using namespace uat;
 using namespace uat::capi;
@@ -28,6 +30,15 @@ uat_status uat_in_domain(const uat_model* model, const double* x, int64_t rows, 
 uat_status uat_in_domain_f32(const uat_model* model, const float* x, int64_t rows,
                              int32_t* inside) {
   return Locate(__func__, InDomain<float>, model, x, rows, "inside", inside);
+}
+
+uat_status uat_in_support(const uat_model* model, const double* x, int64_t rows, int32_t* inside) {
+  return Locate(__func__, InSupport<double>, model, x, rows, "inside", inside);
+}
+
+uat_status uat_in_support_f32(const uat_model* model, const float* x, int64_t rows,
+                              int32_t* inside) {
+  return Locate(__func__, InSupport<float>, model, x, rows, "inside", inside);
 }
 
 uat_status uat_region(const uat_model* model, const double* x, int64_t rows, int32_t* labels) {

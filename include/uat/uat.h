@@ -162,6 +162,16 @@ UAT_API uat_status uat_in_domain(const uat_model* model, const double* x, int64_
 UAT_API uat_status uat_in_domain_f32(const uat_model* model, const float* x, int64_t rows,
                                      int32_t* inside);
 
+/* Fills inside[rows] with 1 where the row is near those that the model was fitted to, and else 0.
+ * About 99% of rows like those are, and a row that has no value is not. The default fit makes this
+ * test, and a change to the layers or the scaling clears it. For an approximation that was checked
+ * it is uat_in_domain. It takes no allocation, and any number of threads may call it.
+ * Errors: UAT_UNSUPPORTED says why the model has no support. */
+UAT_API uat_status uat_in_support(const uat_model* model, const double* x, int64_t rows,
+                                  int32_t* inside);
+UAT_API uat_status uat_in_support_f32(const uat_model* model, const float* x, int64_t rows,
+                                      int32_t* inside);
+
 /* ---- Error bars ------------------------------------------------------------------------------ */
 
 /* Fills deviations[rows, outputs] with the standard deviation of the model's error at each row,
@@ -566,11 +576,20 @@ UAT_API uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** m
  *   int NAME_region(const double* x);
  *   int NAME_in_domain(const double* x);
  *
+ * with_error_bars adds the first two of these, and with_support the third. They do as uat_std,
+ * uat_interval and uat_in_support. NAME_interval gives 1, or for a level that uat_interval would
+ * refuse, 0 and limits that are NaN.
+ *
+ *   void NAME_std(const double* x, double* deviations);
+ *   int NAME_interval(const double* x, double level, double* low, double* high);
+ *   int NAME_in_support(const double* x);
+ *
  * name is an identifier that C, C++ and their libraries leave free; NULL derives one
  * from the path. The file is replaced whole or not at all.
- * Options: precision, with_jacobian.
+ * Options: precision, with_jacobian, with_error_bars, with_support.
  * Errors: UAT_FILE_NOT_FOUND, UAT_IO_ERROR, UAT_LIMIT_EXCEEDED past UAT_MAX_C_PARAMETERS, and
- * UAT_UNSUPPORTED if the precision is float and a parameter is beyond its range. */
+ * UAT_UNSUPPORTED if the model lacks a part that is asked for, or the precision is float and a
+ * parameter is beyond its range. */
 UAT_API uat_status uat_save_c(const uat_model* model, const char* path, const char* name,
                               const uat_options* options);
 
@@ -683,6 +702,9 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  *
  * A model with error bars also has "error_bars", with "most_level" (the highest that uat_interval
  * takes, or 1) and their own "parameter_count".
+ *
+ * A model that uat_in_support takes has "support". Its "kind" is "domain" for an approximation, and
+ * "rows" for a fit, which also gives the number of "boxes" and their "reach".
  *
  * A model that encodes its inputs also has "encoding", with an entry for each input as in the model
  * file. Its "widths" and "input_scaling" then begin with the encoding's features. */

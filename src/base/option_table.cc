@@ -348,6 +348,18 @@ constexpr OptionSpec kTable[] = {
      .default_value = "0",
      .range = kZeroToOne,
      .description = "Also exports a function that gives the Jacobian."},
+    {.name = "with_error_bars",
+     .type = kFlag,
+     .calls = "save_c",
+     .default_value = "0",
+     .range = kZeroToOne,
+     .description = "Also exports functions that give standard deviations and intervals."},
+    {.name = "with_support",
+     .type = kFlag,
+     .calls = "save_c",
+     .default_value = "0",
+     .range = kZeroToOne,
+     .description = "Also exports a function that says whether a row is near the data."},
 
     // Computing.
     {.name = "threads",

@@ -7,6 +7,7 @@
 #include "fit/form/form_search.h"
 #include "fit/input_kinds.h"
 #include "fit/spread_fit.h"
+#include "fit/support_fit.h"
 #include "io/model_file.h"
 
 namespace uat {
@@ -138,6 +139,9 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
 
   if (std::optional<Spread> spread = FitSpread(checked, fit, settings, monitor)) {
     fit.model.SetSpread(std::move(*spread));
+  }
+  if (start == nullptr && !settings.optimizer.named) {
+    fit.model.SetSupport(FitSupport(checked.training, fit, monitor));
   }
 
   Json report = Report(fit, options);

@@ -82,11 +82,7 @@ class EncodingWriter {
     return Join("uat_$N_phase(", X(input), ", ", DoubleLiteral(start), ", ",
                 DoubleLiteral(encoding_[input].period), ")");
   }
-  std::string LevelOf(int64_t index) const {
-    const InputEncoding& input = encoding_[index];
-    return Join("uat_$N_level(", X(index), ", ", input.labels.size(), ", ",
-                input.missing ? std::ssize(input.labels) : -1, ", uat_$N_fitted", index, "())");
-  }
+  std::string LevelOf(int64_t index) const { return CLevelOf(text_, encoding_, index); }
 
   void Open(std::string_view signature) {
     text_.Add("\nUAT_FUNCTION ", signature, " {\n  $T f[", encoding_.features(),
@@ -208,6 +204,12 @@ class EncodingWriter {
 }  // namespace
 
 std::string NameBehindEncoding(const CText& text) { return Join("uat_", text.name(), "_inner"); }
+
+std::string CLevelOf(const CText& text, const Encoding& encoding, int64_t index) {
+  const InputEncoding& input = encoding[index];
+  return Join("uat_$N_level(", text.Widened(Join("x[", index, "]")), ", ", input.labels.size(),
+              ", ", input.missing ? std::ssize(input.labels) : -1, ", uat_$N_fitted", index, "())");
+}
 
 void AddEncodedFunctions(CText& text, const Model& model, bool with_jacobian) {
   EncodingWriter(text, model).Write(with_jacobian);

@@ -2,10 +2,15 @@
 
 #include "io/c_comment.h"
 #include "io/c_encoding.h"
+#include "io/c_error_bars.h"
 #include "io/c_groups.h"
 #include "io/c_name.h"
 #include "io/c_network.h"
 #include "io/c_pieces.h"
+#include "io/c_support.h"
+#include "model/error_bars.h"
+#include "model/spread.h"
+#include "model/support.h"
 
 namespace uat {
 namespace {
@@ -39,10 +44,10 @@ constexpr std::string_view kClosing = R"(
 #undef UAT_FUNCTION
 )";
 
-void AddHead(CText& text, const Model& model, bool with_jacobian) {
+void AddHead(CText& text, const Model& model, CSettings settings) {
   std::vector<std::pair<std::string_view, std::string>> functions = {
       {kValueSignature, Join("evaluates x[", model.inputs(), "] into y[", model.outputs(), "].")}};
-  if (with_jacobian) {
+  if (settings.with_jacobian) {
     functions.emplace_back(kJacobianSignature, Join("also gives d y[j] / d x[i], in jacobian[j * ",
                                                     model.inputs(), " + i]."));
   }
@@ -54,6 +59,16 @@ void AddHead(CText& text, const Model& model, bool with_jacobian) {
         "gives 1 if x is in the domain below and its label is not negative, and else 0.");
   } else if (model.encoding() != nullptr) {
     functions.emplace_back(kInDomainSignature, "gives 1 if x is in the domain below, and else 0.");
+  }
+  if (settings.with_error_bars) {
+    functions.emplace_back(kStdSignature, "gives the standard deviation of each output's error.");
+    functions.emplace_back(
+        kIntervalSignature,
+        Join("gives 1 and each output's interval, or 0 and NaN unless 0 < level ",
+             model.spread() != nullptr ? Join("<= ", model.spread()->most_level()) : "< 1", "."));
+  }
+  if (settings.with_support) {
+    functions.emplace_back(kInSupportSignature, "gives 1 if x is near the data, and else 0.");
   }
   text.Add("/* $N: a neural network, exported by uat " UAT_VERSION_TEXT ".\n *\n");
   for (const auto& [signature, meaning] : functions)
@@ -110,12 +125,17 @@ void AddInnerFunctions(CText& text, const Model& model, bool with_jacobian) {
 
 std::string CSource(const Model& model, std::string_view name, CSettings settings) {
   RequireCName(name);
-  if (model.parameter_count() > kMaxCParameters) {
-    Fail(Fault::kLimitExceeded, "the model has ", model.parameter_count(),
+  if (settings.with_error_bars) RequireErrorBars(model);
+  if (settings.with_support) RequireSupport(model);
+  const Spread* spread = settings.with_error_bars ? model.spread() : nullptr;
+  const int64_t parameters =
+      model.parameter_count() + (spread != nullptr ? spread->sizes().parameter_count() : 0);
+  if (parameters > kMaxCParameters) {
+    Fail(Fault::kLimitExceeded, "the model has ", parameters,
          " parameters; the limit for C source is ", kMaxCParameters);
   }
   CText text(std::string(name), settings.in_float);
-  AddHead(text, model, settings.with_jacobian);
+  AddHead(text, model, settings);
   if (model.encoding() != nullptr) {
     CText inner(NameBehindEncoding(text), settings.in_float, false);
     AddInnerFunctions(inner, model, settings.with_jacobian);
@@ -125,6 +145,14 @@ std::string CSource(const Model& model, std::string_view name, CSettings setting
     AddInnerFunctions(text, model, settings.with_jacobian);
     if (model.any_pieces() != nullptr) AddPiecesInDomain(text, model.domain());
   }
+  if (spread != nullptr) {
+    text.Add("\n/* ---- The size of the error ---- */\n");
+    CText sizes(NameOfSpread(text), settings.in_float, false);
+    AddInnerFunctions(sizes, spread->sizes(), false);
+    text.AddVerbatim(std::move(sizes).Take());
+  }
+  if (settings.with_error_bars) AddErrorBarFunctions(text, model);
+  if (settings.with_support) AddInSupport(text, model);
   text.Add(kClosing);
   return std::move(text).Take();
 }

@@ -15,6 +15,8 @@ constexpr int64_t kMaxCParameters = int64_t{1} << 22;
 struct CSettings {
   bool in_float = false;
   bool with_jacobian = false;
+  bool with_error_bars = false;
+  bool with_support = false;
 };
 
 std::string CSource(const Model& model, std::string_view name, CSettings settings);

@@ -70,4 +70,12 @@ void CText::AddIntRow(std::initializer_list<int64_t> values) {
   AddItems(values, [](int64_t value) { return ToText(value); });
 }
 
+void CText::AddIntRow(std::span<const int32_t> values) {
+  AddItems(values, [](int64_t value) { return ToText(value); });
+}
+
+void CText::AddFloatRow(std::span<const double> values) {
+  AddItems(values, [](double value) { return Digits(static_cast<float>(value)) + "f"; });
+}
+
 }  // namespace uat

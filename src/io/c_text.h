@@ -52,6 +52,9 @@ class CText {
   void AddRow(std::span<const double> values);
   void AddDoubleRow(std::span<const double> values);
   void AddIntRow(std::initializer_list<int64_t> values);
+  void AddIntRow(std::span<const int32_t> values);
+  // A row of float, whatever the text's type.
+  void AddFloatRow(std::span<const double> values);
 
  private:
   void AddPattern(std::string_view pattern);

@@ -27,6 +27,10 @@ std::vector<std::string> AddTensors(const Spread& spread, TensorList& tensors);
 Spread TakeSpread(const std::vector<std::string>& activations, const Model& model,
                   TensorSet& tensors);
 
+// So is support. A file that has none gives null.
+void AddTensors(const Support& support, TensorList& tensors);
+std::shared_ptr<const Support> TakeSupport(const Model& model, TensorSet& tensors);
+
 // Of an encoding, only the codes are tensors. The rest is its description.
 void AddTensors(const Encoding& encoding, TensorList& tensors);
 Encoding TakeEncoding(const Json& description, TensorSet& tensors);

@@ -149,6 +149,7 @@ Model Read(std::string_view bytes) {
   if (format.has_optional_tensors && metadata.Find("spread_activations") != nullptr) {
     model.SetSpread(TakeSpread(parsed("spread_activations").Strings(), model, tensors));
   }
+  if (format.has_optional_tensors) model.SetSupport(TakeSupport(model, tensors));
   if (format.has_optional_tensors) tensors.DropThoseStartingWith("optional.");
   tensors.RequireEmpty();
   model.SetDomain(std::move(domain));
@@ -191,6 +192,7 @@ std::string Serialize(const Model& model) {
   if (const Spread* spread = model.spread()) {
     metadata.Set("spread_activations", Json(AddTensors(*spread, tensors)).Dump());
   }
+  if (const Support* support = model.support()) AddTensors(*support, tensors);
   std::string bytes = WriteSafetensors(metadata, tensors.InFileOrder());
   if (std::ssize(bytes) > kMaxFileBytes) {
     Fail(Fault::kLimitExceeded, "the file would have ", bytes.size(), " bytes; the limit is ",

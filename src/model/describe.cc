@@ -1,6 +1,7 @@
 #include "model/describe.h"
 
 #include "model/spread.h"
+#include "model/support.h"
 
 #include <functional>
 #include <set>
@@ -109,6 +110,13 @@ Json Describe(const Model& model) {
                                  {"parameter_count", spread->sizes().parameter_count()}});
   } else if (model.measured_error() != nullptr) {
     description.Set("error_bars", Json::Object{{"most_level", 1}, {"parameter_count", 0}});
+  }
+  if (const Support* support = model.support()) {
+    description.Set("support", Json::Object{{"kind", "rows"},
+                                            {"boxes", std::ssize(support->parts().boxes)},
+                                            {"reach", support->parts().reach}});
+  } else if (model.measured_error() != nullptr) {
+    description.Set("support", Json::Object{{"kind", "domain"}});
   }
   model.VisitInner([&](const auto& function) { AddStructure(function, description); });
   return description;

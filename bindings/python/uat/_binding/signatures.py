@@ -51,6 +51,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "uat_hessian_f32": (STATUS, HANDLE, FLOATS, c_int64, FLOATS),
     "uat_in_domain": (STATUS, HANDLE, DOUBLES, c_int64, INT32S),
     "uat_in_domain_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),
+    "uat_in_support": (STATUS, HANDLE, DOUBLES, c_int64, INT32S),
+    "uat_in_support_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),
     # Models of pieces
     "uat_region": (STATUS, HANDLE, DOUBLES, c_int64, INT32S),
     "uat_region_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),

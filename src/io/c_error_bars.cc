@@ -1,0 +1,131 @@
+#include "io/c_error_bars.h"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+
+#include "model/spread.h"
+
+namespace uat {
+namespace {
+
+constexpr std::string_view kMeasuredErrorInC = R"(
+/* The largest error of output k where it has this value. */
+UAT_FUNCTION static inline double uat_$N_error(int k, double value) {
+  const double* const row = uat_$N_errors() + 3 * k;
+  const double error = row[1] + row[2] * fabs(value);
+  return row[0] < error ? row[0] : error;
+}
+)";
+
+// The loop's `half` is the half-width of output k's interval.
+constexpr std::string_view kLimitsInC =
+    R"(    const int relative = uat_$N_signs()[2 * k], positive = uat_$N_signs()[2 * k + 1];
+    const double below = relative ? value * exp(-half) : value - half;
+    low[k] = ($T)(positive && below < 0 ? 0 : below);
+    high[k] = ($T)(relative ? value * exp(half) : value + half);
+  }
+  return 1;
+}
+)";
+
+std::string ForEachOutputInC(const Model& model) {
+  return Join("for (int k = 0; k < ", model.outputs(), "; ++k) ");
+}
+
+void AddSigns(CText& text, const Model& model) {
+  text.Add("\n/* For each output: whether its error is relative, and whether it is positive. */\n");
+  text.OpenTable("int", "signs");
+  for (int64_t output = 0; output < model.outputs(); ++output) {
+    const bool relative = model.spread() != nullptr && model.spread()->relative()[output];
+    text.AddIntRow({relative ? 1 : 0, model.output_scaling()[output].logarithmic ? 1 : 0});
+  }
+  text.CloseTable();
+}
+
+void OpenInterval(CText& text, const Model& model, std::string_view upper_test) {
+  text.Add("\nUAT_FUNCTION ", kIntervalSignature, " {\n  if (!(level > 0 && level ", upper_test,
+           ")) {\n    ", ForEachOutputInC(model), "low[k] = high[k] = ($T)NAN;\n");
+  text.Add("    return 0;\n  }\n  $N(x, low);\n");
+}
+
+void AddFromMeasuredError(CText& text, const Model& model) {
+  text.Add("\n/* For each output: its largest error, and the two terms of another bound. */\n");
+  text.OpenTable("double", "errors");
+  for (const auto& [largest, absolute, relative] : model.measured_error()->outputs) {
+    text.AddDoubleRow(std::array{largest, absolute, relative});
+  }
+  text.CloseTable();
+  text.Add(kMeasuredErrorInC);
+  text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n  $N(x, deviations);\n  ",
+           ForEachOutputInC(model), "{\n    deviations[k] = ($T)(uat_$N_error(k, ",
+           text.Widened("deviations[k]"), ") * ", DoubleLiteral(std::numbers::inv_sqrt3),
+           ");\n  }\n}\n");
+  OpenInterval(text, model, "< 1");
+  text.Add("  ", ForEachOutputInC(model), "{\n    const double value = ", text.Widened("low[k]"),
+           ", half = uat_$N_error(k, value);\n", kLimitsInC);
+}
+
+// Returns the number of levels, which are those that every output has a factor for.
+int64_t AddFactorTables(CText& text, const Spread& spread) {
+  const std::vector<double>& levels = spread.levels();
+  const int64_t count = std::ranges::upper_bound(levels, spread.most_level()) - levels.begin();
+  text.Add("\n/* The levels, and for each output its intervals' half-widths in deviations. */\n");
+  text.OpenTable("double", "interval_levels");
+  text.AddDoubleRow(std::span(levels).first(count));
+  text.CloseTable();
+  text.OpenTable("double", "interval_factors");
+  for (int64_t output = 0; output < spread.factors().rows; ++output) {
+    text.AddDoubleRow(spread.factors().Row(output).first(count));
+  }
+  text.CloseTable();
+  return count;
+}
+
+void AddFromSpread(CText& text, const Model& model) {
+  const Spread& spread = *model.spread();
+  const int64_t levels = AddFactorTables(text, spread);
+  const auto add_sizes = [&](std::string_view result) {
+    if (model.encoding() == nullptr)
+      return text.Add("  ", NameOfSpread(text), "(x, ", result, ");\n");
+    text.Add("  $T f[", model.features(), "];\n  uat_$N_encode(x, f);\n  ", NameOfSpread(text),
+             "(f, ", result, ");\n");
+  };
+  text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n");
+  add_sizes("deviations");
+  if (spread.any_relative()) {
+    text.Add("  $T y[", model.outputs(), "];\n  $N(x, y);\n  ", ForEachOutputInC(model),
+             "{\n    if (uat_$N_signs()[2 * k]) deviations[k] *= y[k];\n  }\n");
+  }
+  text.Add("}\n");
+
+  OpenInterval(text, model, Join("<= ", DoubleLiteral(spread.most_level())));
+  add_sizes("high");
+  text.Add(R"(  const double* const levels = uat_$N_interval_levels();
+  int at = 0;
+  while (levels[at + 1] < level) ++at;
+  const double part = (level - levels[at]) / (levels[at + 1] - levels[at]);
+  )",
+           ForEachOutputInC(model),
+           "{\n    const double* const factors = ", "uat_$N_interval_factors() + k * ", levels,
+           "L + at;\n");
+  text.Add("    const double value = ", text.Widened("low[k]"), ";\n");
+  text.Add("    const double half = (factors[0] + part * (factors[1] - factors[0])) * ",
+           text.Widened("high[k]"), ";\n", kLimitsInC);
+}
+
+}  // namespace
+
+std::string NameOfSpread(const CText& text) { return Join("uat_", text.name(), "_spread"); }
+
+void AddErrorBarFunctions(CText& text, const Model& model) {
+  text.Add("\n/* ---- Error bars ---- */\n");
+  AddSigns(text, model);
+  if (model.spread() != nullptr) {
+    AddFromSpread(text, model);
+  } else {
+    AddFromMeasuredError(text, model);
+  }
+}
+
+}  // namespace uat

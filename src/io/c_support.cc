@@ -1,0 +1,177 @@
+#include "io/c_support.h"
+
+#include <array>
+
+#include "io/c_encoding.h"
+#include "io/c_network.h"
+#include "io/c_pieces.h"
+#include "model/support.h"
+
+namespace uat {
+namespace {
+
+constexpr std::string_view kHasKeyInC = R"(
+/* Whether a rising list holds a key. */
+UAT_FUNCTION static inline int uat_$N_has_key(const int* keys, int count, int key) {
+  int first = 0;
+  while (count > 1) {
+    const int half = count / 2;
+    if (keys[first + half] <= key) first += half;
+    count -= half;
+  }
+  return keys[first] == key;
+}
+)";
+
+class SupportWriter {
+ public:
+  SupportWriter(CText& text, const Model& model)
+      : text_(text),
+        model_(model),
+        parts_(model.support()->parts()),
+        size_(std::ssize(parts_.coordinates)) {}
+
+  void Write() {
+    AddTables();
+    text_.Add("\nUAT_FUNCTION ", kInSupportSignature, " {\n");
+    for (int64_t input = 0; input < model_.inputs(); ++input) {
+      text_.Add("  if (", HasNoValue(input), ") return 0;\n");
+    }
+    for (int64_t index = 0; index < std::ssize(parts_.combinations); ++index) {
+      AddCombinationTest(index);
+    }
+    AddPoint();
+    if (!parts_.slabs.empty()) AddSlabTest();
+    AddBoxTest();
+    text_.Add("  return 0;\n}\n");
+  }
+
+ private:
+  std::string LevelOf(int64_t input) const { return CLevelOf(text_, *model_.encoding(), input); }
+
+  void AddTables() {
+    text_.Add(
+        "\n/* For each box that covers the data: its lower limits, then its upper ones. */\n");
+    text_.OpenTable("float", "support_boxes");
+    for (const Box& box : parts_.boxes) {
+      text_.AddFloatRow(box.lower);
+      text_.AddFloatRow(box.upper);
+    }
+    text_.CloseTable();
+    if (!parts_.slabs.empty()) {
+      text_.Add("\n/* For each direction in which the data are thin: it, then its limits. */\n");
+      text_.OpenTable("double", "support_slabs");
+      for (const Slab& slab : parts_.slabs) {
+        text_.AddDoubleRow(slab.direction);
+        text_.AddDoubleRow(std::array{slab.lower, slab.upper});
+      }
+      text_.CloseTable();
+    }
+    if (!parts_.combinations.empty()) text_.Add(kHasKeyInC);
+    for (int64_t index = 0; const Combinations& table : parts_.combinations) {
+      text_.Add("\n/* Combinations of labels that the data had. */\n");
+      text_.OpenTable("int", Join("support_keys", index++));
+      text_.AddIntRow(table.keys);
+      text_.CloseTable();
+    }
+  }
+
+  std::string HasNoValue(int64_t index) const {
+    const InputEncoding* input =
+        model_.encoding() != nullptr ? &(*model_.encoding())[index] : nullptr;
+    if (input != nullptr && input->kind == InputEncoding::kCategory) return LevelOf(index) + " < 0";
+    return Join(input != nullptr && input->missing ? "isinf" : "!isfinite", "(x[", index, "])");
+  }
+
+  void AddCombinationTest(int64_t index) {
+    const Combinations& table = parts_.combinations[index];
+    text_.Add("  {\n    int key = 0;\n");
+    for (const int64_t input : table.inputs) {
+      text_.Add("    key = key * ", (*model_.encoding())[input].levels(), " + ", LevelOf(input),
+                ";\n");
+    }
+    text_.Add("    if (!uat_$N_has_key(uat_$N_support_keys", index, "(), ", table.keys.size(),
+              ", key)) return 0;\n  }\n");
+  }
+
+  std::string ValueOf(const SupportCoordinate& coordinate) const {
+    const std::string x = CInput(text_, coordinate.input, false);
+    switch (coordinate.kind) {
+      case SupportCoordinate::kLogarithm:
+        return Join("log(", x, " < 0 ? 0.0 : ", x, ")");
+      case SupportCoordinate::kAngle:
+        return Join("uat_$N_phase(", x, ", ", DoubleLiteral(coordinate.start), ", ",
+                    DoubleLiteral((*model_.encoding())[coordinate.input].period), ")");
+      case SupportCoordinate::kLabel:
+        return Join("(", LevelOf(coordinate.input), " == ", coordinate.level, " ? 1.0 : 0.0)");
+      default:
+        return Join(x);
+    }
+  }
+
+  void AddPoint() {
+    text_.Add("  /* Coordinates in which the data span 0 to 1. NaN matches any value. */\n");
+    text_.Add("  const double exact[] = {\n");
+    for (const SupportCoordinate& coordinate : parts_.coordinates) {
+      text_.Add("    (", ValueOf(coordinate), CPlus(-coordinate.shift), ")",
+                CTimes(coordinate.inverse_scale), ",\n");
+    }
+    text_.Add("  };\n");
+    for (int64_t index = 0; index < size_ && model_.encoding() != nullptr; ++index) {
+      const SupportCoordinate& coordinate = parts_.coordinates[index];
+      if (coordinate.has_gaps || !(*model_.encoding())[coordinate.input].missing) continue;
+      text_.Add("  if (isnan(exact[", index, "])) return 0;\n");
+    }
+    text_.Add("  float u[", size_, "];\n  for (int j = 0; j < ", size_, "; ++j) {\n");
+    text_.Add("    if (exact[j] < -1 || exact[j] > 2) return 0;\n    u[j] = (float)exact[j];\n");
+    text_.Add("    if ((double)u[j] < ", DoubleLiteral(-kMostOvershoot), " || (double)u[j] > ",
+              DoubleLiteral(1 + kMostOvershoot), ") return 0;\n  }\n");
+  }
+
+  void AddSlabTest() {
+    text_.Add("  for (int k = 0; k < ", parts_.slabs.size(), "; ++k) {\n");
+    text_.Add("    const double* const slab = uat_$N_support_slabs() + k * ", size_ + 2, ";\n");
+    text_.Add("    double along = 0;\n    for (int j = 0; j < ", size_,
+              "; ++j) along += slab[j] * (double)u[j];\n");
+    text_.Add("    if (along < slab[", size_, "] || along > slab[", size_ + 1,
+              "]) return 0;\n  }\n");
+  }
+
+  void AddBoxTest() {
+    text_.Add("  for (int k = 0; k < ", parts_.boxes.size(), "; ++k) {\n");
+    text_.Add("    const float* const box = uat_$N_support_boxes() + k * ", 2 * size_, ";\n");
+    text_.Add("    float square = 0;\n    for (int j = 0; j < ", size_, "; ++j) {\n");
+    text_.Add("      const float below = box[j] - u[j], above = u[j] - box[", size_, " + j];\n");
+    text_.Add("      square += below > 0 ? below * below : above > 0 ? above * above : 0.0f;\n");
+    text_.Add("    }\n    if ((double)square <= ", DoubleLiteral(model_.support()->squared_reach()),
+              ") return 1;\n  }\n");
+  }
+
+  CText& text_;
+  const Model& model_;
+  const Support::Parts& parts_;
+  int64_t size_;
+};
+
+void AddSupportOfApproximation(CText& text, const Model& model) {
+  text.Add("\nUAT_FUNCTION ", kInSupportSignature, " {\n");
+  if (model.encoding() != nullptr || model.any_pieces() != nullptr) {
+    return text.Add("  return $N_in_domain(x);\n}\n");
+  }
+  for (int64_t input = 0; input < model.inputs(); ++input) {
+    text.Add("  if (!(x[", input, "] >= ", LimitLiteral(text, model.domain().lower[input]),
+             " && x[", input, "] <= ", LimitLiteral(text, model.domain().upper[input]),
+             ")) return 0;\n");
+  }
+  text.Add("  return 1;\n}\n");
+}
+
+}  // namespace
+
+void AddInSupport(CText& text, const Model& model) {
+  text.Add("\n/* ---- Support ---- */\n");
+  if (model.support() == nullptr) return AddSupportOfApproximation(text, model);
+  SupportWriter(text, model).Write();
+}
+
+}  // namespace uat
