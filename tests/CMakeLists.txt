@@ -8,10 +8,12 @@ include(GoogleTest)
 string(REGEX MATCH "-fsanitize=" UAT_SANITIZED "${CMAKE_CXX_FLAGS}")
 
 # Saved models with pieces, an encoding and groups, which the public interface cannot put together.
+# The last has spread and support.
 add_compile_definitions(
   UAT_PIECES_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2.safetensors"
   UAT_ENCODED_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-encoding.safetensors"
-  UAT_GROUPS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-groups.safetensors")
+  UAT_GROUPS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-groups.safetensors"
+  UAT_SUPPORT_FILE="${CMAKE_CURRENT_SOURCE_DIR}/python/files/format-2-support.safetensors")
 
 # Makes one GoogleTest program from all the .cc files of the calling folder, linked with the
 # libraries that follow its name. Headers are included by their path from tests/.

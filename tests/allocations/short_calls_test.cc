@@ -40,6 +40,8 @@ struct Fixtures {
   uat::Model pieces = PieceModel(), pieces_by_gemm = PieceModel();
   uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE),
              groups = uat::Model::load(UAT_GROUPS_FILE);
+  uat::Model supported = uat::Model::load(UAT_SUPPORT_FILE);
+  uat::Options with_both{{"with_error_bars", true}, {"with_support", true}};
   uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}};
   uat_regions* regions = nullptr;
 };
@@ -153,6 +155,19 @@ TEST(Allocations, EachShortCallFailsCleanly) {
   SWEEP(uat_jacobian, f.groups.get(), kGroupRows, 2, s.a, s.b);
   SWEEP(uat_load, UAT_GROUPS_FILE, &s.made);
   SWEEP(uat_save_bytes, f.groups.get(), TEXT);
+
+  constexpr double kNearRows[] = {2, 0.7, 10, 0, 1, 2, NAN, 350, 1, 0};
+  constexpr float kNearFloats[] = {2, 0.7F, 10, 0, 1, 2, NAN, 350, 1, 0};
+  const uat_model* const supported = f.supported.get();
+  SWEEP(uat_std, supported, kNearRows, 2, s.a);
+  SWEEP(uat_std_f32, supported, kNearFloats, 2, s.floats);
+  SWEEP(uat_interval, supported, kNearRows, 2, 0.9, s.a, s.b);
+  SWEEP(uat_interval_f32, supported, kNearFloats, 2, 0.9, s.floats, s.floats + 4);
+  SWEEP(uat_in_support, supported, kNearRows, 2, s.flags);
+  SWEEP(uat_in_support_f32, supported, kNearFloats, 2, s.flags);
+  SWEEP(uat_load, UAT_SUPPORT_FILE, &s.made);
+  SWEEP(uat_save_bytes, supported, TEXT);
+  SWEEP(uat_save_c, supported, f.exported.c_str(), nullptr, f.with_both.get());
 
   SWEEP(uat_data_set_categories, s.data, 0, kNames, 3);
   SWEEP(uat_data_create, &s.made_data);

@@ -16,7 +16,10 @@ target_link_libraries(bench_rates PRIVATE uat_core)
 add_executable(bench_pieces EXCLUDE_FROM_ALL pieces.cc)
 target_link_libraries(bench_pieces PRIVATE uat_core uat::uat)
 
-add_custom_target(bench DEPENDS bench_rates bench_pieces)
+add_executable(bench_error_bars EXCLUDE_FROM_ALL error_bars_speed.cc)
+target_link_libraries(bench_error_bars PRIVATE uat_core uat::uat)
+
+add_custom_target(bench DEPENDS bench_rates bench_pieces bench_error_bars)
 foreach(program bench_one_row bench_memory)
   target_compile_features(${program} PRIVATE cxx_std_20)
   target_include_directories(${program} PRIVATE ..)

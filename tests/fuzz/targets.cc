@@ -55,6 +55,16 @@ void Evaluate(const uat_model* model, int64_t rows) {
     Require(pieces[row] >= 0 ? labels[row] >= 0 : labels[row] < 0 && inside[row] == 0,
             "a row is outside if it has no piece");
   }
+  // A model may have neither error bars nor support.
+  std::vector<double> high(outputs.size());
+  std::vector<float> float_high(outputs.size());
+  Accepted(uat_std(model, inputs.data(), rows, outputs.data()));
+  Accepted(uat_std_f32(model, floats.data(), rows, float_outputs.data()));
+  Accepted(uat_interval(model, inputs.data(), rows, 0.8, outputs.data(), high.data()));
+  Accepted(
+      uat_interval_f32(model, floats.data(), rows, 0.8, float_outputs.data(), float_high.data()));
+  Accepted(uat_in_support(model, inputs.data(), rows, inside.data()));
+  Accepted(uat_in_support_f32(model, floats.data(), rows, inside.data()));
 }
 
 // Evaluates, describes and saves a model that uat has given, and frees it.
@@ -109,6 +119,7 @@ std::vector<std::string> LoaderSeeds() {
           uat::Model({1, 1}).save_bytes(),
           uat::Model::load(UAT_ENCODED_FILE).save_bytes(),
           uat::Model::load(UAT_GROUPS_FILE).save_bytes(),
+          uat::Model::load(UAT_SUPPORT_FILE).save_bytes(),
           uat::fit(Table(), {{"optimizer", "lm"}, {"hidden", 2}, {"iterations", 2}}).save_bytes()};
 }
 

@@ -48,6 +48,12 @@ def test_all_ranks_end_alike_with_the_serial_error(fits, ranks):
         assert fits[ranks][0][name]["rmse"] == pytest.approx(serial["rmse"], rel=1e-3), name
 
 
+def test_support_does_not_depend_on_how_the_rows_are_shared(run):
+    serial, *ranks = json.loads(run(SCRIPTS / "support_shards.py").stdout)
+    assert "optional.support.combinations.0.keys" in serial
+    assert ranks == [serial] * 3
+
+
 @pytest.mark.parametrize("ranks", ["1", "2", "3"])
 def test_the_first_steps_are_the_serial_ones_to_rounding(fits, ranks):
     shared, serial = (own["first steps"]["parameters"] for own in (fits[ranks][0], fits["serial"]))

@@ -210,6 +210,30 @@ TEST(OneRow, NorDoGroupsOfOutputs) {
   FIND(uat, uat_destroy)(model);
 }
 
+template <class T>
+void ExpectErrorBarsNeedNothing(const uat_model* model, auto deviations, auto interval,
+                                auto in_support) {
+  const T x[] = {2, 0.75, 370, 0, 1};
+  T sizes[2], low[2], high[2];
+  int32_t inside = 0;
+  EXPECT_TRUE(RunsOnItsOwn([&] {
+    return deviations(model, x, 1, sizes) == UAT_OK && sizes[1] > 0 &&
+           interval(model, x, 1, 0.9, low, high) == UAT_OK && low[1] < high[1] &&
+           in_support(model, x, 1, &inside) == UAT_OK && inside == 1;
+  }));
+}
+
+TEST(OneRow, NorDoErrorBarsAndSupport) {
+  const Library uat = OpenUat();
+  uat_model* model = nullptr;
+  ASSERT_EQ(FIND(uat, uat_load)(UAT_SUPPORT_FILE, &model), UAT_OK);
+  ExpectErrorBarsNeedNothing<double>(model, FIND(uat, uat_std), FIND(uat, uat_interval),
+                                     FIND(uat, uat_in_support));
+  ExpectErrorBarsNeedNothing<float>(model, FIND(uat, uat_std_f32), FIND(uat, uat_interval_f32),
+                                    FIND(uat, uat_in_support_f32));
+  FIND(uat, uat_destroy)(model);
+}
+
 }  // namespace
 
 #endif  // UAT_SANITIZED

@@ -1,0 +1,99 @@
+"""How many new rows `uat_in_support` accepts, and how many far points of the box it refuses.
+
+A point is far if it is more than a tenth of the box from every fitted row. The tables are in
+UAT_DATA_DIR. Support hardly depends on the network, so the fits are small.
+"""
+
+import argparse
+import ctypes
+
+import numpy as np
+from accuracy.real_tables import read
+from scipy.spatial import KDTree
+
+import uat
+from uat._binding.library import lib
+
+
+def ring(rng):
+    angle, radius = rng.uniform(0, 2 * np.pi, 2500), rng.uniform(0.7, 1, 2500)
+    return np.c_[radius * np.cos(angle), radius * np.sin(angle)]
+
+
+def spiral(rng):
+    turn = rng.uniform(1, 12, 1250)
+    return np.c_[turn * np.cos(turn), turn * np.sin(turn)] + rng.normal(0, 0.2, (1250, 2))
+
+
+def shell(rng):
+    x = rng.normal(size=(2500, 3))
+    return x / np.linalg.norm(x, axis=1, keepdims=True)
+
+
+def lorenz(rng):
+    path = [rng.normal(size=3)]
+    for _ in range(26000):
+        x, y, z = path[-1]
+        path.append(
+            path[-1] + 0.005 * np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 * z / 3])
+        )
+    return np.array(path[1000::10])
+
+
+def sheet(rng):
+    """A curved surface among 10 inputs."""
+    return np.sin(rng.random((2500, 2)) @ rng.normal(0, 2, (2, 10)) + rng.uniform(0, 6, 10))
+
+
+def table(path, inputs):
+    return lambda rng: read(path, usecols=range(inputs))
+
+
+SHAPES = {
+    "ring": ring,
+    "flamelet": table("simulations/flamelet.csv", 2),
+    "concrete": table("uci/concrete.csv", 8),
+    "spiral": spiral,
+    "shell": shell,
+    "lorenz": lorenz,
+    "sheet": sheet,
+    "normal": lambda rng: rng.normal(size=(250, 5)),
+    "power-plant": table("uci/power-plant.csv", 4),
+    "yacht": table("uci/yacht.csv", 6),
+}
+
+
+def share_supported(net, x):
+    x, inside = np.ascontiguousarray(x), (ctypes.c_int32 * len(x))()
+    lib.uat_in_support(
+        net._model, x.ctypes.data_as(ctypes.POINTER(ctypes.c_double)), len(x), inside
+    )
+    return np.mean(inside)
+
+
+def measure(shape, seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.permutation(shape(rng))
+    x, new = np.split(rows, [len(rows) * 4 // 5])
+    lower, width = x.min(axis=0), np.ptp(x, axis=0)
+    unit = (x - lower) / width
+    net = uat.fit(x, unit.sum(axis=1), hidden=[2], effort=0.05, threads=1)
+    box = rng.random((5000, x.shape[1]))
+    far = box[KDTree(unit).query(box)[0] > 0.1]
+    return share_supported(net, new), 1 - share_supported(net, lower + width * far)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--splits", type=int, default=5)
+    splits = parser.parse_args().splits
+    print("| Rows | New rows accepted (worst split) | Far points refused (worst split) |")
+    print("|---|---|---|")
+    for name, shape in SHAPES.items():
+        results = np.array([measure(shape, seed) for seed in range(splits)])
+        cells = [f"{shares.mean():.1%} ({shares.min():.1%})" for shares in results.T]
+        print("|", " | ".join([name, *cells]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
