@@ -37,6 +37,7 @@ from uat._model.regions import Region, find_regions
 from uat._model.report import Report
 from uat._model.samples import Samples
 from uat._model.scaling import Domain, Scaling, get_domain, get_scaling, set_domain, set_scaling
+from uat._model.uncertainty import Uncertainty
 
 _Self = TypeVar("_Self", bound="Network")
 
@@ -161,15 +162,8 @@ class Network:
         # One row costs less in C than each Python call here, so ready arrays skip the conversion.
         if type(x) is not self._ready_type or x.dtype not in (DOUBLE, FLOAT) or not x.flags.carray:
             x = self._as_table("x", x)
-        shape, dtype, inputs, outputs = x.shape, x.dtype, self._inputs, self._outputs
-        rows = count_rows("x", shape, inputs)
-        if len(shape) == 2:
-            y: Array = np.empty((rows, outputs), dtype)
-        elif inputs > 1:
-            y = np.empty(outputs, dtype)
-        else:
-            y = np.empty(shape if outputs == 1 else (*shape, outputs), dtype)
-        function = lib.uat_apply if dtype == DOUBLE else lib.uat_apply_f32
+        rows, y = count_rows("x", x.shape, self._inputs), self._empty_outputs(x)
+        function = lib.uat_apply if x.dtype == DOUBLE else lib.uat_apply_f32
         if rows > 1:
             function = interruptible(function, rows * self._size)
         function(self._model, pointer(x), rows, pointer(y))
@@ -209,6 +203,44 @@ class Network:
         function = lib.uat_in_domain if x.dtype == DOUBLE else lib.uat_in_domain_f32
         function(self._model, pointer(x), rows, pointer(inside))
         return np.not_equal(inside, 0)
+
+    def in_support(self, x: ArrayLike) -> Array:
+        """A bool for each row: whether it is near the rows that were fitted.
+
+        For an approximation it is `in_domain`. A model that knows nothing of its data raises
+        ValueError, which says why.
+        """
+        x, rows, lead = self._as_rows(x, refuse_unseen=False)
+        inside = np.empty(lead, np.int32)
+        function = lib.uat_in_support if x.dtype == DOUBLE else lib.uat_in_support_f32
+        function(self._model, pointer(x), rows, pointer(inside))
+        return np.not_equal(inside, 0)
+
+    def std(self, x: ArrayLike) -> Array:
+        """The standard deviation of the error at each row, noise included, shaped as `net(x)`.
+
+        A model without error bars raises ValueError, which says why.
+        """
+        x, rows, _ = self._as_rows(x)
+        deviations = self._empty_outputs(x)
+        function = lib.uat_std if x.dtype == DOUBLE else lib.uat_std_f32
+        function = interruptible(function, rows * self._size)
+        function(self._model, pointer(x), rows, pointer(deviations))
+        return deviations
+
+    def interval(self, x: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
+        """`low, high`, each shaped as `net(x)`, which hold the share `level` of new targets.
+
+        That is so on average, over rows like those that were fitted. A level that the held-out rows
+        were too few to back raises ValueError. An approximation gives its measured error.
+        """
+        level = as_number("level", level)
+        x, rows, _ = self._as_rows(x)
+        low, high = self._empty_outputs(x), self._empty_outputs(x)
+        function = lib.uat_interval if x.dtype == DOUBLE else lib.uat_interval_f32
+        function = interruptible(function, rows * self._size)
+        function(self._model, pointer(x), rows, level, pointer(low), pointer(high))
+        return low, high
 
     def region(self, x: ArrayLike) -> Array:
         """Each row's label, as the model learnt it from `regions`. It is 0 without them.
@@ -307,6 +339,14 @@ class Network:
             x = self._as_table("x", x, refuse_unseen)
         rows = count_rows("x", x.shape, self._inputs)
         return x, rows, x.shape[:1] if x.ndim == 2 or self._inputs == 1 else ()
+
+    def _empty_outputs(self, x: Array) -> Array:
+        """Room for a value of each output at converted rows, in the shape that a call gives."""
+        if x.ndim == 2:
+            return np.empty((len(x), self._outputs), x.dtype)
+        if self._inputs > 1:
+            return np.empty(self._outputs, x.dtype)
+        return np.empty(x.shape if self._outputs == 1 else (*x.shape, self._outputs), x.dtype)
 
     def _as_batch(self, x: ArrayLike, name: str, y: ArrayLike) -> tuple[Array, Array, int]:
         """Converts inputs, and values for the outputs, to one precision, and counts their rows."""
@@ -518,6 +558,9 @@ class Network:
         """Everything but the parameters, as uat_describe gives it."""
         return dict(json.loads(read_text(lib.uat_describe, self._model)))
 
+    def _uncertainty(self) -> Uncertainty:
+        return Uncertainty.of(self._describe())
+
     def __repr__(self) -> str:
         if self._is_plain:
             *hidden, last = self.activations
@@ -554,14 +597,24 @@ class Network:
         *,
         precision: str = "double",
         with_jacobian: bool = False,
+        with_error_bars: bool = False,
+        with_support: bool = False,
     ) -> None:
         """Writes one C99 file that needs only libm: `void name(const double* x, double* y)`.
 
         `name` comes from the path by default. `precision` may be "float". `with_jacobian` adds
-        `void name_jacobian(const double* x, double* y, double* jacobian)`.
+        `void name_jacobian(const double* x, double* y, double* jacobian)`. `with_error_bars` adds
+        `name_std` and `name_interval`, and `with_support` adds `name_in_support`.
         """
         function = None if name is None else as_text("name", name)
-        options = as_options({"precision": precision, "with_jacobian": with_jacobian})
+        options = as_options(
+            {
+                "precision": precision,
+                "with_jacobian": with_jacobian,
+                "with_error_bars": with_error_bars,
+                "with_support": with_support,
+            }
+        )
         lib.uat_save_c(self._model, as_path(path), function, options)
 
     def to_onnx(self, path: Path, *, precision: str = "double") -> None:

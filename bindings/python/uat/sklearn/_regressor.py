@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, overload
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -100,14 +100,25 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self._row_shape = targets.shape[1:]
         return self
 
-    def predict(self, X: Any) -> Array:
-        """Gives (rows,) if y was a vector, and else (rows, outputs), in double precision."""
+    @overload
+    def predict(self, X: Any, return_std: Literal[False] = False) -> Array: ...
+
+    @overload
+    def predict(self, X: Any, return_std: Literal[True]) -> tuple[Array, Array]: ...
+
+    def predict(self, X: Any, return_std: bool = False) -> Array | tuple[Array, Array]:
+        """Gives (rows,) if y was a vector, and else (rows, outputs), in double precision.
+
+        With `return_std` it gives `mean, std`, where `std` is that of the error, noise included.
+        """
         check_is_fitted(self)
         network = self.network_
         x = self._checked(X, bool(network.categories), reset=False)
         rows = network._as_table("X", x).astype(np.float64, copy=False)
         _require_known(rows, network)
-        return network._by_index()(rows).reshape(len(rows), *self._row_shape)
+        network, shape = network._by_index(), (len(rows), *self._row_shape)
+        mean = network(rows).reshape(shape)
+        return (mean, network.std(rows).reshape(shape)) if return_std else mean
 
     @property
     def report_(self) -> Report | None:
