@@ -104,6 +104,62 @@ module uat_declarations
       integer(c_int32_t) :: c_in_domain
     end function
 
+    function c_std(model, x, rows, deviations) bind(c, name="uat_std")
+      import
+      type(c_ptr), value :: model
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      real(c_double), intent(out) :: deviations(*)
+      integer(c_int32_t) :: c_std
+    end function
+
+    function c_interval(model, x, rows, level, low, high) bind(c, name="uat_interval")
+      import
+      type(c_ptr), value :: model
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      real(c_double), value :: level
+      real(c_double), intent(out) :: low(*), high(*)
+      integer(c_int32_t) :: c_interval
+    end function
+
+    function c_in_support(model, x, rows, inside) bind(c, name="uat_in_support")
+      import
+      type(c_ptr), value :: model
+      real(c_double), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      integer(c_int32_t), intent(out) :: inside(*)
+      integer(c_int32_t) :: c_in_support
+    end function
+
+    function c_std_f32(model, x, rows, deviations) bind(c, name="uat_std_f32")
+      import
+      type(c_ptr), value :: model
+      real(c_float), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      real(c_float), intent(out) :: deviations(*)
+      integer(c_int32_t) :: c_std_f32
+    end function
+
+    function c_interval_f32(model, x, rows, level, low, high) bind(c, name="uat_interval_f32")
+      import
+      type(c_ptr), value :: model
+      real(c_float), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      real(c_double), value :: level
+      real(c_float), intent(out) :: low(*), high(*)
+      integer(c_int32_t) :: c_interval_f32
+    end function
+
+    function c_in_support_f32(model, x, rows, inside) bind(c, name="uat_in_support_f32")
+      import
+      type(c_ptr), value :: model
+      real(c_float), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      integer(c_int32_t), intent(out) :: inside(*)
+      integer(c_int32_t) :: c_in_support_f32
+    end function
+
     function c_region(model, x, rows, labels) bind(c, name="uat_region")
       import
       type(c_ptr), value :: model

@@ -23,11 +23,17 @@ module uat_networks
     procedure :: get_parameters, set_parameters, sgd_step, in_domain, region, report_json
     generic :: apply => apply_row, apply_rows, apply_row_f32, apply_rows_f32
     generic :: jacobian => jacobian_row, jacobian_rows, jacobian_row_f32, jacobian_rows_f32
+    generic :: std => std_row, std_rows, std_row_f32, std_rows_f32
+    generic :: interval => interval_row, interval_rows, interval_row_f32, interval_rows_f32
+    generic :: in_support => in_support_row, in_support_row_f32
     generic :: grad => grad_rows, grad_rows_f32
     generic :: report => report_int32, report_int64, report_double, report_doubles, report_string
     generic :: assignment(=) => assign
     procedure, private :: apply_row, apply_rows, apply_row_f32, apply_rows_f32
     procedure, private :: jacobian_row, jacobian_rows, jacobian_row_f32, jacobian_rows_f32
+    procedure, private :: std_row, std_rows, std_row_f32, std_rows_f32
+    procedure, private :: interval_row, interval_rows, interval_row_f32, interval_rows_f32
+    procedure, private :: in_support_row, in_support_row_f32
     procedure, private :: grad_rows, grad_rows_f32
     procedure, private :: report_int32, report_int64, report_double, report_doubles, report_string
     procedure, private :: assign
@@ -172,13 +178,14 @@ contains
                          "the network is empty: create, load or fit it first", stat, errmsg)
   end function
 
-  ! Fails, and is true, unless these shapes suit the network and each other.
-  recursive logical function unsuited(self, x, y, stat, errmsg, jacobian)
+  ! Fails, and is true, unless these shapes suit the network and each other. `name` is y's.
+  recursive logical function unsuited(self, x, y, stat, errmsg, jacobian, name)
     class(uat_network), intent(in) :: self
     integer, intent(in) :: x(:), y(:)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     integer, intent(in), optional :: jacobian(:)
+    character(*), intent(in), optional :: name
     integer :: rank, rows, needed(3)
     unsuited = .true.
     if (empty(self, stat, errmsg)) return
@@ -187,7 +194,11 @@ contains
     needed(:2) = [self%input_count(), rows]
     if (misshapen("x", x, needed(:rank), stat, errmsg)) return
     needed(1) = self%output_count()
-    if (misshapen("y", y, needed(:rank), stat, errmsg)) return
+    if (present(name)) then
+      if (misshapen(name, y, needed(:rank), stat, errmsg)) return
+    else
+      if (misshapen("y", y, needed(:rank), stat, errmsg)) return
+    end if
     if (present(jacobian)) then
       needed = [x(1), y(1), rows]
       if (misshapen("jacobian", jacobian, needed(:rank + 1), stat, errmsg)) return
@@ -313,6 +324,124 @@ contains
     if (unsuited(self, shape(x), [self%output_count()], stat, errmsg)) return
     call finish(c_region(self%model, x, one, labels), stat, errmsg)
     region = labels(1)
+  end function
+
+  ! ---- Error bars and support ----
+
+  recursive subroutine std_row(self, x, deviations, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: x(:)
+    real(c_double), intent(out), contiguous :: deviations(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(deviations), stat, errmsg, name="deviations")) return
+    call finish(c_std(self%model, x, one, deviations), stat, errmsg)
+  end subroutine
+
+  recursive subroutine std_rows(self, x, deviations, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: x(:, :)
+    real(c_double), intent(out), contiguous :: deviations(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(deviations), stat, errmsg, name="deviations")) return
+    call finish(c_std(self%model, x, size(x, 2, c_int64_t), deviations), stat, errmsg)
+  end subroutine
+
+  recursive subroutine std_row_f32(self, x, deviations, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: x(:)
+    real(c_float), intent(out), contiguous :: deviations(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(deviations), stat, errmsg, name="deviations")) return
+    call finish(c_std_f32(self%model, x, one, deviations), stat, errmsg)
+  end subroutine
+
+  recursive subroutine std_rows_f32(self, x, deviations, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: x(:, :)
+    real(c_float), intent(out), contiguous :: deviations(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(deviations), stat, errmsg, name="deviations")) return
+    call finish(c_std_f32(self%model, x, size(x, 2, c_int64_t), deviations), stat, errmsg)
+  end subroutine
+
+  recursive subroutine interval_row(self, x, level, low, high, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: x(:)
+    real(c_double), intent(in) :: level
+    real(c_double), intent(out), contiguous :: low(:), high(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(low), stat, errmsg, name="low")) return
+    if (misshapen("high", shape(high), shape(low), stat, errmsg)) return
+    call finish(c_interval(self%model, x, one, level, low, high), stat, errmsg)
+  end subroutine
+
+  recursive subroutine interval_rows(self, x, level, low, high, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: x(:, :)
+    real(c_double), intent(in) :: level
+    real(c_double), intent(out), contiguous :: low(:, :), high(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(low), stat, errmsg, name="low")) return
+    if (misshapen("high", shape(high), shape(low), stat, errmsg)) return
+    call finish(c_interval(self%model, x, size(x, 2, c_int64_t), level, low, high), stat, errmsg)
+  end subroutine
+
+  recursive subroutine interval_row_f32(self, x, level, low, high, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: x(:)
+    real(c_double), intent(in) :: level
+    real(c_float), intent(out), contiguous :: low(:), high(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(low), stat, errmsg, name="low")) return
+    if (misshapen("high", shape(high), shape(low), stat, errmsg)) return
+    call finish(c_interval_f32(self%model, x, one, level, low, high), stat, errmsg)
+  end subroutine
+
+  recursive subroutine interval_rows_f32(self, x, level, low, high, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: x(:, :)
+    real(c_double), intent(in) :: level
+    real(c_float), intent(out), contiguous :: low(:, :), high(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    if (unsuited(self, shape(x), shape(low), stat, errmsg, name="low")) return
+    if (misshapen("high", shape(high), shape(low), stat, errmsg)) return
+    call finish(c_interval_f32(self%model, x, size(x, 2, c_int64_t), level, low, high), &
+                stat, errmsg)
+  end subroutine
+
+  ! Whether one row is near those that were fitted. It is false after a failure.
+  recursive logical function in_support_row(self, x, stat, errmsg) result(is_near)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: x(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t) :: inside(1), status
+    is_near = .false.
+    if (unsuited(self, shape(x), [self%output_count()], stat, errmsg)) return
+    status = c_in_support(self%model, x, one, inside)
+    call finish(status, stat, errmsg)
+    if (status == UAT_OK) is_near = inside(1) == 1
+  end function
+
+  recursive logical function in_support_row_f32(self, x, stat, errmsg) result(is_near)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: x(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t) :: inside(1), status
+    is_near = .false.
+    if (unsuited(self, shape(x), [self%output_count()], stat, errmsg)) return
+    status = c_in_support_f32(self%model, x, one, inside)
+    call finish(status, stat, errmsg)
+    if (status == UAT_OK) is_near = inside(1) == 1
   end function
 
   ! ---- Training ----

@@ -1,6 +1,7 @@
 """A model of 3 inputs and 2 outputs, on 7 rows, gives the same bits in every language.
 
-One with a category, a gap and an angle also gives the same values as exported C and ONNX.
+One with a category, a gap and an angle also gives the same values as exported C and ONNX. One with
+error bars and a support gives the same bits for those too.
 """
 
 import ctypes
@@ -31,6 +32,8 @@ PIECES_X = np.array(
 )
 PIECES_LABELS, PIECES_INSIDE = [4, -7, 0, 0, 2, 0, 0], [1, 0, 1, 1, 1, 1, 0]
 
+LEVEL = 0.8
+
 FLUIDS = ["air", "oil", "water"]
 # A fluid's index, a length that may be missing, and a heading. Only the last row is beyond the box.
 ENCODED_X = np.array(
@@ -60,6 +63,14 @@ def encoded():
 
 
 @pytest.fixture(scope="module")
+def uncertain():
+    """Its rows lie about the first four of X."""
+    rng = np.random.default_rng(0)
+    x = X[rng.integers(4, size=120)] + rng.normal(0, 0.05, (120, 3))
+    return uat.fit(x, x @ A[:, :2] + rng.normal(0, 0.1, (120, 2)), hidden=[3], effort=0.02)
+
+
+@pytest.fixture(scope="module")
 def net():
     return uat.Network.from_layers([(A, B), (C, None)], activation="tanh")
 
@@ -68,6 +79,13 @@ def results(net, x=X, layout=np.ascontiguousarray):
     """The values and Jacobians that evaluate/evaluate.c prints."""
     both = [layout(x), layout(x.astype(np.float32))]
     return np.concatenate([call(rows).ravel() for rows in both for call in (net, net.jacobian)])
+
+
+def uncertainties(net):
+    """What evaluate/evaluate.c prints last, if it is given a level."""
+    both = X, X.astype(np.float32)
+    tables = [it for x in both for it in (net.std(x), *net.interval(x, LEVEL), net.in_support(x))]
+    return np.concatenate([table.ravel() for table in tables])
 
 
 def test_python_matches_the_closed_form(net):
@@ -84,6 +102,11 @@ def test_python_places_the_rows_in_the_pieces():
     assert net.region(PIECES_X).tolist() == PIECES_LABELS
     assert net.in_domain(PIECES_X).tolist() == PIECES_INSIDE
     assert np.isnan(net(PIECES_X)).any(axis=1).tolist() == [label < 0 for label in PIECES_LABELS]
+
+
+def test_python_finds_rows_with_and_without_support(uncertain):
+    assert uncertain.in_support(X).tolist() == [True] * 4 + [False] * 3
+    assert np.isfinite(uncertainties(uncertain)).all()
 
 
 @pytest.mark.parametrize(
@@ -119,20 +142,27 @@ def test_exported_c_and_onnx_runtime_agree(encoded, precision, dtype, run, tmp_p
     np.testing.assert_allclose(y, expected, tolerance, tolerance, equal_nan=False)
 
 
-@pytest.fixture(params=["plain", "pieces", "encoded"])
+@pytest.fixture(params=["plain", "pieces", "encoded", "uncertain"])
 def check(request, net, run, tmp_path):
+    level = []
     if request.param == "plain":
         path, x, places = tmp_path / "model.safetensors", X, [0] * 7 + [1] * 7 + [1]
         net.save(path)
     elif request.param == "encoded":
         path, x, places = tmp_path / "model.safetensors", ENCODED_X, [0] * 7 + [1] * 6 + [0, 1]
         request.getfixturevalue("encoded").save(path)
+    elif request.param == "uncertain":
+        net, level = request.getfixturevalue("uncertain"), [str(LEVEL)]
+        path, x = tmp_path / "model.safetensors", X
+        places = [*[0] * 7, *net.in_domain(X), 1, *uncertainties(net)]
+        net.save(path)
     else:
         path, x, places = PIECES_FILE, PIECES_X, [*PIECES_LABELS, *PIECES_INSIDE, 3]
     expected = np.concatenate([results(uat.load(path)._by_index(), x), places])
 
     def check(*command):
-        printed = run(*command, path, stdin="".join(f"{value!r}\n" for value in x.ravel().tolist()))
+        rows = "".join(f"{value!r}\n" for value in x.ravel().tolist())
+        printed = run(*command, path, *level, stdin=rows)
         np.testing.assert_array_equal(np.array(printed.split(), float), expected)
 
     return check

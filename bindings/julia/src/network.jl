@@ -74,8 +74,9 @@ end
 inputs_for(net, ::Type{T}, x) where {T} =
     readable(T, check_size("x", x, (net.input_count, rows_of(x)...)))
 
-(net::Network)(x::AbstractVecOrMat{<:Real}) =
-    apply!(Array{precision_of(x)}(undef, net.output_count, rows_of(x)...), net, x)
+outputs_for(net, x) = Array{precision_of(x)}(undef, net.output_count, rows_of(x)...)
+
+(net::Network)(x::AbstractVecOrMat{<:Real}) = apply!(outputs_for(net, x), net, x)
 (net::Network)(x::Real) = net([x])
 
 """

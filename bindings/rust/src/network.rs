@@ -107,6 +107,46 @@ impl Network {
         Ok(inside == 1)
     }
 
+    /// Fills `deviations[rows, outputs]` with the standard deviation of the error at each row,
+    /// noise included. A model without error bars is `Unsupported`.
+    pub fn std<T: Real>(&self, x: &[T], deviations: &mut [T]) -> Result<()> {
+        let rows = count_rows("x", x, self.input_count())?;
+        check_length("deviations", deviations, rows, self.output_count())?;
+        check(unsafe {
+            T::STD(
+                self.model(),
+                x.as_ptr(),
+                size(rows),
+                deviations.as_mut_ptr(),
+            )
+        })
+    }
+
+    /// Fills `low[rows, outputs]` and `high[rows, outputs]`, which hold the share `level` of new
+    /// targets, on average over rows like those that were fitted.
+    pub fn interval<T: Real>(
+        &self,
+        x: &[T],
+        level: f64,
+        low: &mut [T],
+        high: &mut [T],
+    ) -> Result<()> {
+        let rows = count_rows("x", x, self.input_count())?;
+        check_length("low", low, rows, self.output_count())?;
+        check_length("high", high, rows, self.output_count())?;
+        let (low, high) = (low.as_mut_ptr(), high.as_mut_ptr());
+        check(unsafe { T::INTERVAL(self.model(), x.as_ptr(), size(rows), level, low, high) })
+    }
+
+    /// Whether one row is near those that were fitted. For an approximation it is
+    /// [`in_domain`](Self::in_domain).
+    pub fn in_support<T: Real>(&self, x: &[T]) -> Result<bool> {
+        check_length("x", x, 1, self.input_count())?;
+        let mut inside = 0;
+        check(unsafe { T::IN_SUPPORT(self.model(), x.as_ptr(), 1, &mut inside) })?;
+        Ok(inside == 1)
+    }
+
     /// The label of one row, which is 0 for a network made without regions.
     pub fn region<T: Real>(&self, x: &[T]) -> Result<i32> {
         check_length("x", x, 1, self.input_count())?;

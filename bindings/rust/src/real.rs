@@ -12,6 +12,9 @@ pub trait Calls: Sized {
     const APPLY: Apply<Self>;
     const JACOBIAN: Jacobian<Self>;
     const IN_DOMAIN: Locate<Self>;
+    const STD: Apply<Self>;
+    const INTERVAL: Interval<Self>;
+    const IN_SUPPORT: Locate<Self>;
     const REGION: Locate<Self>;
     const GRAD: Grad<Self>;
     const DATA_SET: DataSet<Self>;
@@ -19,6 +22,8 @@ pub trait Calls: Sized {
 
 type Apply<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut T) -> i32;
 type Jacobian<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut T, *mut T) -> i32;
+type Interval<T> =
+    unsafe extern "C" fn(*const uat_model, *const T, i64, f64, *mut T, *mut T) -> i32;
 type Locate<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut i32) -> i32;
 type Grad<T> = unsafe extern "C" fn(
     *const uat_model,
@@ -36,6 +41,9 @@ impl Calls for f64 {
     const APPLY: Apply<Self> = uat_apply;
     const JACOBIAN: Jacobian<Self> = uat_jacobian;
     const IN_DOMAIN: Locate<Self> = uat_in_domain;
+    const STD: Apply<Self> = uat_std;
+    const INTERVAL: Interval<Self> = uat_interval;
+    const IN_SUPPORT: Locate<Self> = uat_in_support;
     const REGION: Locate<Self> = uat_region;
     const GRAD: Grad<Self> = uat_grad;
     const DATA_SET: DataSet<Self> = uat_data_set;
@@ -45,6 +53,9 @@ impl Calls for f32 {
     const APPLY: Apply<Self> = uat_apply_f32;
     const JACOBIAN: Jacobian<Self> = uat_jacobian_f32;
     const IN_DOMAIN: Locate<Self> = uat_in_domain_f32;
+    const STD: Apply<Self> = uat_std_f32;
+    const INTERVAL: Interval<Self> = uat_interval_f32;
+    const IN_SUPPORT: Locate<Self> = uat_in_support_f32;
     const REGION: Locate<Self> = uat_region_f32;
     const GRAD: Grad<Self> = uat_grad_f32;
     const DATA_SET: DataSet<Self> = uat_data_set_f32;

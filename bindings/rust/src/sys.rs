@@ -89,6 +89,41 @@ extern "C" {
         rows: i64,
         inside: *mut i32,
     ) -> i32;
+    pub fn uat_std(model: *const uat_model, x: *const f64, rows: i64, deviations: *mut f64) -> i32;
+    pub fn uat_interval(
+        model: *const uat_model,
+        x: *const f64,
+        rows: i64,
+        level: f64,
+        low: *mut f64,
+        high: *mut f64,
+    ) -> i32;
+    pub fn uat_in_support(
+        model: *const uat_model,
+        x: *const f64,
+        rows: i64,
+        inside: *mut i32,
+    ) -> i32;
+    pub fn uat_std_f32(
+        model: *const uat_model,
+        x: *const f32,
+        rows: i64,
+        deviations: *mut f32,
+    ) -> i32;
+    pub fn uat_interval_f32(
+        model: *const uat_model,
+        x: *const f32,
+        rows: i64,
+        level: f64,
+        low: *mut f32,
+        high: *mut f32,
+    ) -> i32;
+    pub fn uat_in_support_f32(
+        model: *const uat_model,
+        x: *const f32,
+        rows: i64,
+        inside: *mut i32,
+    ) -> i32;
     pub fn uat_region(model: *const uat_model, x: *const f64, rows: i64, labels: *mut i32) -> i32;
     pub fn uat_region_f32(
         model: *const uat_model,

@@ -36,6 +36,10 @@ class Model {
   struct Domain {
     std::vector<double> lower, upper;
   };
+  template <class T>
+  struct Interval {
+    std::vector<T> low, high;
+  };
   struct HiddenValues {
     std::vector<double> pre_activations, activations;
   };
@@ -155,6 +159,42 @@ class Model {
   std::vector<int32_t> in_domain(const std::vector<T>& x) const {
     std::vector<int32_t> inside = detail::zeros<int32_t>(rows_of(x));
     check(choose<T>(uat_in_domain, uat_in_domain_f32)(get(), x.data(), rows_of(x), inside.data()));
+    return inside;
+  }
+
+  // ---- Error bars and support ----
+
+  // These three write to the caller's arrays.
+  template <class T>
+  void std(const T* x, int64_t rows, T* deviations) const {
+    check(choose<T>(uat_std, uat_std_f32)(get(), x, rows, deviations));
+  }
+  template <class T>
+  void interval(const T* x, int64_t rows, double level, T* low, T* high) const {
+    check(choose<T>(uat_interval, uat_interval_f32)(get(), x, rows, level, low, high));
+  }
+  template <class T>
+  void in_support(const T* x, int64_t rows, int32_t* inside) const {
+    check(choose<T>(uat_in_support, uat_in_support_f32)(get(), x, rows, inside));
+  }
+
+  template <class T = double>
+  std::vector<T> std(const std::vector<T>& x) const {
+    std::vector<T> deviations = detail::zeros<T>(rows_of(x) * output_count());
+    this->std(x.data(), rows_of(x), deviations.data());
+    return deviations;
+  }
+  template <class T = double>
+  Interval<T> interval(const std::vector<T>& x, double level = 0.9) const {
+    const int64_t size = rows_of(x) * output_count();
+    Interval<T> result{detail::zeros<T>(size), detail::zeros<T>(size)};
+    interval(x.data(), rows_of(x), level, result.low.data(), result.high.data());
+    return result;
+  }
+  template <class T = double>
+  std::vector<int32_t> in_support(const std::vector<T>& x) const {
+    std::vector<int32_t> inside = detail::zeros<int32_t>(rows_of(x));
+    in_support(x.data(), rows_of(x), inside.data());
     return inside;
   }
 

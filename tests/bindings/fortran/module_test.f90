@@ -200,6 +200,41 @@ contains
     call check(calls > 0, "a rank with a fault still meets the others")
   end subroutine
 
+  ! A line with noise of deviation 0.07, on 0 to 1 and on 4 to 5.
+  subroutine error_bars_and_support()
+    type(uat_network) :: net
+    type(uat_options) :: options
+    real(dp) :: x(1, 120), y(1, 120), deviation(1), low(1), high(1), pair(2)
+    real(sp) :: deviation32(1), low32(1), high32(1)
+    integer :: row
+    x(1, :) = [(row / 120.0_dp + 4 * mod(row, 2), row=1, 120)]
+    y(1, :) = x(1, :) + [(0.1_dp * sin(real(row**2, dp)), row=1, 120)]
+    call options%set("hidden", [2])
+    call options%set("effort", 0.02_dp)
+    call uat_fit(net, x, y, options)
+    call net%std([4.5_dp], deviation)
+    call net%std([4.5_sp], deviation32)
+    call check(all(abs([deviation, real(deviation32, dp)] - 0.07_dp) < 0.03_dp), "std")
+    call net%interval([4.5_dp], 0.9_dp, low, high)
+    call net%interval([4.5_sp], 0.9_dp, low32, high32)
+    call check(all(abs([low, high] - [4.4_dp, 4.6_dp]) < 0.05_dp), "interval")
+    call check(all(abs([low32, high32] - [low, high]) < 1e-4_dp), "interval in float")
+    call check(net%in_support([4.5_dp]), "near the data")
+    call check(.not. net%in_support([2.5_sp]), "between the data")
+
+    call net%interval([4.5_dp], 90.0_dp, low, high, stat, errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "level is 90")
+    call net%interval([4.5_dp], 0.9_dp, low, pair, stat, errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "high has shape (2)")
+    call net%std([4.5_dp], pair, stat, errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "deviations has shape (2)")
+    call net%create([1, 2, 1])
+    call net%std([4.5_dp], deviation, stat, errmsg)
+    call check_failure(UAT_UNSUPPORTED, "no error bars")
+    call check(.not. net%in_support([4.5_dp], stat, errmsg), "false after a failure")
+    call check_failure(UAT_UNSUPPORTED, "support")
+  end subroutine
+
   subroutine approximating()
     type(uat_network) :: net
     type(uat_options) :: options
@@ -427,6 +462,7 @@ program module_test
   call gradient_and_step()
   call fitting()
   call fitting_a_mixed_table()
+  call error_bars_and_support()
   call approximating()
   call saved_pieces()
   call approximating_in_regions()

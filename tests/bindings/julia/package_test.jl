@@ -9,6 +9,11 @@ const y = x[1, :] .* x[2, :]
 phase(point) = point[2] > 0.8 ? -1 : point[1] + point[2] / 2 < 0.7 ? 3 : 5
 stepped(point) = prod(point) + phase(point)
 stop_at_once(::Ptr{Cvoid}) = Int32(1)
+error_bar_bytes(net, row, low, high) = @allocated begin
+    UAT.std!(low, net, row)
+    UAT.interval!(low, high, net, row; level=0.8)
+    UAT.in_support(net, row)
+end
 
 function allocations(net)
     value, J = zeros(2), zeros(3, 2)
@@ -166,6 +171,27 @@ end
         @test_throws "no input 4" UAT.fit(table, target; categories=Dict(4 => ["a"]), options...)
         wave = approximate(sind, 0, 360; tolerance=1e-3, periodic=[360])
         @test wave(30) == wave(750)
+    end
+
+    @testset "error bars and support" begin
+        at = [row / 120 + 4 * (row % 2) for row in 1:120]
+        net = UAT.fit(at, at + 0.1 * sin.((1:120) .^ 2); hidden=[2], effort=0.02)
+        for T in (Float64, Float32)
+            rows = T[0.5 2.5 4.5]
+            deviations, (low, high) = UAT.std(net, rows), UAT.interval(net, rows)
+            @test deviations isa Matrix{T} && size(deviations) == size(low) == (1, 3)
+            @test deviations[3] ≈ 0.07 atol = 0.03
+            @test [low[3], high[3]] ≈ [4.4, 4.6] atol = 0.07
+            @test UAT.std(net, T(4.5)) ≈ [deviations[3]]
+            @test only(UAT.interval(net, T(4.5); level=0.5)[2]) < high[3]
+            @test UAT.in_support.(net, rows) == [true false true]
+        end
+        error_bar_bytes(net, [4.5], [0.0], [0.0])
+        @test error_bar_bytes(net, [4.5], [0.0], [0.0]) == 0
+        @test_throws "level is 90" UAT.interval(net, 0.5; level=90)
+        @test_throws DimensionMismatch UAT.interval!([0.0], zeros(2), net, [0.5])
+        @test_throws "no error bars" UAT.std(network(), point)
+        @test_throws "support" UAT.in_support(network(), point)
     end
 
     @testset "a host's interrupt has its status" begin

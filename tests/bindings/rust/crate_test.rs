@@ -458,3 +458,41 @@ fn a_category_a_gap_and_an_angle() {
     let result = fit().categories(0, &["a\0b"]).run(&options);
     refused(result, ErrorKind::InvalidArgument, "NUL");
 }
+
+#[test]
+fn error_bars_and_support() {
+    let x: Vec<f64> = (1..=120)
+        .map(|row| f64::from(row) / 120.0 + f64::from(row % 2 * 4))
+        .collect();
+    let noise = (1..).map(|row| 0.1 * f64::from(row * row).sin());
+    let y: Vec<f64> = x.iter().zip(noise).map(|(x, noise)| x + noise).collect();
+    let options = Options::new().set("hidden", [2]).set("effort", 0.02);
+    let net = Fit::new(&x, 1, &y, 1).run(&options).unwrap();
+
+    let [mut deviations, mut low, mut high] = [[0.0f64; 2]; 3];
+    net.std(&[0.5, 4.5], &mut deviations).unwrap();
+    net.interval(&[0.5, 4.5], 0.9, &mut low, &mut high).unwrap();
+    assert!((deviations[1] - 0.07).abs() < 0.03);
+    assert!((low[1] - 4.4).abs() < 0.05 && (high[1] - 4.6).abs() < 0.05);
+    assert!(net.in_support(&[4.5]).unwrap() && !net.in_support(&[2.5f32]).unwrap());
+
+    let invalid = ErrorKind::InvalidArgument;
+    refused(
+        net.interval(&[0.5, 4.5], 90.0, &mut low, &mut high),
+        invalid,
+        "level is 90",
+    );
+    refused(
+        net.interval(&[0.5, 4.5], 0.9, &mut low, &mut [0.0]),
+        invalid,
+        "high",
+    );
+    refused(net.std(&[0.5], &mut deviations), invalid, "deviations");
+    let unsupported = ErrorKind::Unsupported;
+    refused(
+        network().std(&[0.0; 3], &mut deviations),
+        unsupported,
+        "no error bars",
+    );
+    refused(network().in_support(&[0.0; 3]), unsupported, "support");
+}
