@@ -4,6 +4,9 @@ Each function draws on `ax`, or on a new figure, and returns the axes. Inputs an
 by name or by index. `along` is the input or two to vary, from `lower` to `upper`, which are the
 domain by default. `through` is the point that holds the other inputs, the domain's middle by
 default.
+
+A curve has the band of the model's 90% interval, if it has error bars. Curves and maps are blank
+where the model has no support, unless `everywhere` is true or nothing would be left.
 """
 
 from uat._pickles import publish

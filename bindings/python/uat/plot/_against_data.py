@@ -11,8 +11,8 @@ from uat._model.network import Network
 from uat.plot._axes import add_colour_bar, add_legend, labelled
 from uat.plot._columns import Key, Keys, input_column, input_columns
 from uat.plot._comparison import Comparison, compare
+from uat.plot._curves import draw_curves
 from uat.plot._section import section
-from uat.plot._slices import draw_curve
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,13 @@ _GUIDE: dict[str, Any] = {"color": "0.3", "linewidth": 0.8}
 
 
 def fit(
-    net: Network, x: ArrayLike, y: ArrayLike, *, output: Key = 0, ax: Axes | None = None
+    net: Network,
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    output: Key = 0,
+    everywhere: bool = False,
+    ax: Axes | None = None,
 ) -> Axes:
     """The curve of a network of one input through the data, with a stroke for each residual."""
     rows = compare(net, x, y, output)
@@ -38,7 +44,8 @@ def fit(
     ax = labelled(ax, line.along[0], rows.output, rows.summary)
     ax.vlines(at, rows.true, rows.predicted, color="0.75", linewidth=0.7)
     data = ax.plot(at, rows.true, "o", color="0.4", markersize=_marker_size(rows), mew=0)
-    add_legend(ax, [*data, draw_curve(ax, net, line, rows.output)], ["data", "network"])
+    curves, _, band = draw_curves(ax, net, [line], rows.output, everywhere)
+    add_legend(ax, [*data, *curves, *band.values()], ["data", "network", *band])
     return ax
 
 

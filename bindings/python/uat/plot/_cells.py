@@ -13,8 +13,9 @@ from uat._model.network import Network
 from uat._optional import require
 from uat.plot._axes import labelled
 from uat.plot._columns import Key, Keys, output_column
+from uat.plot._curves import draw_curves
 from uat.plot._section import Section, held_inputs, section
-from uat.plot._slices import FINE_GRID_POINTS, draw_contours, draw_curve
+from uat.plot._slices import FINE_GRID_POINTS, draw_contours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,6 +31,7 @@ def cells(
     lower: ArrayLike | None = None,
     upper: ArrayLike | None = None,
     output: Key = 0,
+    everywhere: bool = False,
     ax: Axes | None = None,
 ) -> Axes:
     """An output along one input or two, by default the first two, with the edges of its pieces.
@@ -43,11 +45,11 @@ def cells(
     net = net._by_index()
     if len(cut.along) == 1:
         ax = labelled(ax, cut.along[0], column)
-        draw_curve(ax, net, cut, column)
+        draw_curves(ax, net, [cut], column, everywhere)
         pieces = _mark_line(ax, net, cut)
     else:
         ax = labelled(ax, cut.along[0], cut.along[1])
-        draw_contours(ax, net, cut, column)
+        draw_contours(ax, net, cut, column, everywhere)
         pieces = _mark_plane(ax, net, cut)
     count = counted(net.piece_count, "piece")
     if (shown := np.unique(pieces[pieces >= 0]).size) < net.piece_count:

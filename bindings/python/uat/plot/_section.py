@@ -95,6 +95,8 @@ def default_box(net: Network) -> Array:
     margin = np.where(low == high, np.maximum(span, 1e-6 * abs(low)) / 2, 0)
     box = np.array([low - margin, low / 2 + high / 2, high + margin])
     box[:, logarithmic] = np.exp(box[:, logarithmic])
+    is_kept = margin == 0  # rounding must not put its sides outside the domain
+    box[:, is_kept] = box.clip(*net.domain)[:, is_kept]
     for position, labels in net._encoding.labels.items():
         first = min(net._encoding.index_of[position].values(), default=0)
         box[:, position] = -0.5, first, len(labels) - 0.5

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from uat._convert.arrays import Array
 from uat._model.network import Network
 from uat.plot._axes import add_colour_bar, add_legend, labelled
 from uat.plot._columns import Column, Key, Keys, input_column, output_column
 from uat.plot._comparison import as_inputs
+from uat.plot._curves import draw_curves
 from uat.plot._section import Section, held_inputs, section
+from uat.plot._support import leaves_too_little, say_far_from_data, without_support
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.lines import Line2D
 
 _GRID_POINTS = 129
 # About a figure's pixels, so that the borders of a model of pieces look sharp.
@@ -33,6 +35,7 @@ def slices(
     lower: ArrayLike | None = None,
     upper: ArrayLike | None = None,
     output: Key = 0,
+    everywhere: bool = False,
     ax: Axes | None = None,
 ) -> Axes:
     """An output along one input. `through` may have several rows, and each gives a curve."""
@@ -45,9 +48,13 @@ def slices(
     lines = [section(net, along, (1,), point, lower, upper) for point in points]
     title = held_inputs(net, lines[0]) if len(lines) == 1 else ""
     ax = labelled(ax, lines[0].along[0], column, title)
-    curves = [draw_curve(ax, net, line, column) for line in lines]
+    curves, is_blank, band = draw_curves(ax, net, lines, column, everywhere)
     if 1 < len(lines) <= _MOST_IN_LEGEND:
-        add_legend(ax, curves, _differences(net, lines))
+        names = zip(_differences(net, lines), is_blank, strict=True)
+        labels = [name + " (no support)" * blank for name, blank in names]
+        add_legend(ax, [*curves, *band.values()], [*labels, *band])
+    elif band:
+        add_legend(ax, [*band.values()], [*band])
     return ax
 
 
@@ -59,32 +66,19 @@ def contours(
     lower: ArrayLike | None = None,
     upper: ArrayLike | None = None,
     output: Key = 0,
+    everywhere: bool = False,
     ax: Axes | None = None,
 ) -> Axes:
     """An output over two inputs, as filled contours."""
     column = output_column(net, output)
     plane = section(net, along, (2,), through, lower, upper)
     ax = labelled(ax, plane.along[0], plane.along[1], held_inputs(net, plane))
-    draw_contours(ax, net, plane, column)
+    draw_contours(ax, net, plane, column, everywhere)
     return ax
 
 
-def draw_curve(ax: Axes, net: Network, line: Section, output: Column) -> Line2D:
-    """The curve has a gap at each border, where it may jump. A category gets a dot a label."""
-    steps = line.steps(0)
-    points = line.points(steps)
-    values = net._by_index()(points)[:, output.position]
-    if line.along[0].labels:
-        return ax.plot(steps, values, "o")[0]
-    if net._has_pieces:
-        gaps = np.flatnonzero(np.diff(net.region(points))) + 1
-        steps, values = np.insert(steps, gaps, steps[gaps]), np.insert(values, gaps, np.nan)
-        # What is outside the domain stays in view.
-        ax.update_datalim([(steps[0], 1), (steps[-1], 1)], updatey=False)
-    return ax.plot(steps, values)[0]
-
-
-def draw_contours(ax: Axes, net: Network, plane: Section, output: Column) -> None:
+def draw_contours(ax: Axes, net: Network, plane: Section, output: Column, everywhere: bool) -> None:
+    """What has no support is blank, or hatched if it is asked for or nothing else is left."""
     net, count = net._by_index(), FINE_GRID_POINTS if net._has_pieces else _GRID_POINTS
     across, up = plane.steps(0, count), plane.steps(1, count)
     values = np.array([net(plane.points(across, level))[:, output.position] for level in up])
@@ -92,6 +86,13 @@ def draw_contours(ax: Axes, net: Network, plane: Section, output: Column) -> Non
         ax.set(xlim=across[[0, -1]], ylim=up[[0, -1]])
         ax.text(0.5, 0.5, "no values here", ha="center", va="center", transform=ax.transAxes)
         return
+    is_far = without_support(net, (plane.points(across, level) for level in up))
+    is_far &= ~np.isnan(values)
+    if leaves_too_little(is_far, values):
+        everywhere = True
+        say_far_from_data(ax)
+    if not everywhere:
+        values[is_far] = np.nan
     label = output.name
     if output.logarithmic:
         values, label = np.ma.log10(values), f"log10({label})"
@@ -99,6 +100,15 @@ def draw_contours(ax: Axes, net: Network, plane: Section, output: Column) -> Non
         add_colour_bar(ax, ax.pcolormesh(across, up, values, shading="nearest"), label)
     else:
         add_colour_bar(ax, ax.contourf(across, up, values, _LEVELS), label)
+    if everywhere and is_far.any():
+        # Halfway between two labels is the edge of a cell, so this outline suits categories too.
+        ax.contourf(*_padded(ax, across, up, is_far), [0.5, 1.5], colors="none", hatches=["//"])
+
+
+def _padded(ax: Axes, across: Array, up: Array, is_far: Array) -> tuple[Array, Array, Array]:
+    """The grid, with its outer rows and columns repeated at the edges of what has been drawn."""
+    (left, bottom), (right, top) = ax.dataLim.get_points()
+    return np.r_[left, across, right], np.r_[bottom, up, top], np.pad(is_far, 1, "edge")
 
 
 def _differences(net: Network, lines: list[Section]) -> list[str]:
