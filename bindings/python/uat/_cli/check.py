@@ -1,4 +1,4 @@
-"""Measure a model's errors on a table, and list the worst rows."""
+"""Measure a model's errors and coverage on a table, and list the worst rows."""
 
 import argparse
 import heapq
@@ -9,7 +9,8 @@ import numpy as np
 
 import uat
 from uat._cli import messages, model_table, table_flags
-from uat._cli.domain import Outsiders
+from uat._cli.domain import Outsiders, Unsupported
+from uat._cli.intervals import Coverage
 from uat._convert.arrays import Array
 from uat._convert.text import counted, printable
 from uat._model.report_summary import Field, joined, output_fields, outputs_to_show
@@ -54,6 +55,7 @@ class _Miss(NamedTuple):
     target: float
     predicted: float
     is_inside: bool
+    has_support: bool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +63,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="rows that the model has not seen")
     parser.add_argument(
         "--tolerance", type=float, metavar="T", help="exit with 1 if any error is larger"
+    )
+    parser.add_argument(
+        "--interval",
+        type=float,
+        metavar="LEVEL",
+        help="the level at which the coverage is measured, 0.9 by default",
     )
     table_flags.add_column_flags(parser, targets=True)
     table_flags.add_table_flags(parser)
@@ -71,23 +79,26 @@ def run(arguments: argparse.Namespace) -> int:
     if tolerance is not None and not tolerance >= 0:
         raise messages.UsageError(f"--tolerance is {tolerance:g}, but must be at least 0")
     net = uat.load(arguments.model)._by_index()
+    coverage = Coverage(net, arguments.interval)
     table, inputs, targets, reading = model_table.open_for(net, arguments, has_targets=True)
-    errors, outsiders = _Errors(len(targets)), Outsiders(net)
+    errors, outsiders, unsupported = _Errors(len(targets)), Outsiders(net), Unsupported(net)
     worst: list[list[_Miss]] = [[] for _ in targets]
     for piece in table.pieces(inputs + targets, reading):
         x, y = np.hsplit(piece.values, [len(inputs)])
         predicted, is_inside = net(x), outsiders.add(x, piece.lines)
-        lines = piece.lines
+        lines, is_near = piece.lines, unsupported.add(x, piece.lines)
         if net._has_pieces:
             kept = net.region(x) >= 0
             if not kept.any():
                 continue
-            y, predicted, is_inside, lines = y[kept], predicted[kept], is_inside[kept], lines[kept]
+            x, y, predicted, lines = x[kept], y[kept], predicted[kept], lines[kept]
+            is_inside, is_near = is_inside[kept], is_near[kept]
+        coverage.add(x, y)
         errors.add(predicted - y, ~np.isnan(y))
         for output, sizes in enumerate(np.nan_to_num(abs(predicted - y), nan=np.inf).T):
             rows = np.flatnonzero(~np.isnan(y[:, output]))
             rows = rows[np.argsort(-sizes[rows], kind="stable")[:_WORST_ROWS]]
-            found = (sizes, lines, y[:, output], predicted[:, output], is_inside)
+            found = (sizes, lines, y[:, output], predicted[:, output], is_inside, is_near)
             misses = map(_Miss, *(values[rows].tolist() for values in found))
             worst[output] = heapq.nlargest(
                 _WORST_ROWS, [*worst[output], *misses], key=lambda miss: miss.size
@@ -110,7 +121,9 @@ def run(arguments: argparse.Namespace) -> int:
             ("Inputs", joined([table.names[column] for column in inputs])),
             ("Target", joined(names)),
             ("Rows", counts),
+            *[("Support", str(unsupported))] * unsupported.is_counted,
             *errors.fields("Error", names),
+            *coverage.fields(names),
         ]
     )
     for output in outputs_to_show(errors.largest.tolist()):
@@ -127,6 +140,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _print_worst(name: str, misses: list[_Miss]) -> None:
     print(f"\nWorst rows for {name}\n{'line':>10}{'target':>15}{'predicted':>15}{'error':>12}")
-    for _, line, target, predicted, is_inside in misses:
-        note = "" if is_inside else "  outside the domain"
+    for _, line, target, predicted, is_inside, has_support in misses:
+        note = "  no support" * (not has_support) if is_inside else "  outside the domain"
         print(f"{line:>10}{target:>15.7g}{predicted:>15.7g}{predicted - target:>12.4g}{note}")

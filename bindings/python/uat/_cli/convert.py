@@ -10,7 +10,11 @@ from uat._cli.messages import UsageError
 USAGE = "SOURCE TARGET [options]"
 
 # The flags that each kind of target takes.
-_FLAGS = {".safetensors": (), ".onnx": ("precision",), ".c": ("precision", "name", "with_jacobian")}
+_FLAGS = {
+    ".safetensors": (),
+    ".onnx": ("precision",),
+    ".c": ("precision", "name", "with_jacobian", "with_error_bars", "with_support"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--precision", choices=("double", "float"), help="for .c and .onnx; double by default")
     add("--name", help="for .c: the function's name, by default the file's")
     add("--with-jacobian", action="store_true", default=None, help="for .c: add the Jacobian")
+    add("--with-error-bars", action="store_true", help="for .c: add NAME_std and NAME_interval")
+    add("--with-support", action="store_true", help="for .c: add NAME_in_support")
 
 
 def run(arguments: argparse.Namespace) -> int:

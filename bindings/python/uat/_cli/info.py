@@ -2,11 +2,15 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 import uat
 from uat._cli import columns, messages
+from uat._convert.arrays import Array
 from uat._convert.text import counted
 from uat._model.report_summary import joined
 
@@ -38,6 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         "Inputs": _shortened(inputs),
         "Outputs": _shortened(outputs),
         **_structure(net._describe(), columns.output_names(net)),
+        **_uncertainty(net),
         "Notes": net.notes.splitlines(),
     }
     report = str(net.report or f"{'Report':<16}none: no fit has measured this model's error")
@@ -80,6 +85,27 @@ def _structure(model: dict[str, Any], outputs: Sequence[str]) -> dict[str, list[
     ]
     labels = [f"{label}{' (outside)' * (label < 0)}" for label in pieces["labels"]]
     return {"Pieces": lines, "Hidden layers": _shortened(bases), "Labels": [joined(labels)]}
+
+
+def _uncertainty(net: uat.Network) -> dict[str, list[str]]:
+    uncertainty = net._uncertainty()
+    error_bars = f"yes, for levels up to {math.floor(1e4 * uncertainty.most_level) / 1e4:g}"
+    support = "yes, near the fitted rows"
+    if uncertainty.is_measured:
+        error_bars, support = "yes, the measured error", "yes, the domain"
+    return {
+        "Error bars": [_why_none(net, uat.Network.std) or error_bars],
+        "Support": [_why_none(net, uat.Network.in_support) or support],
+    }
+
+
+def _why_none(net: uat.Network, call: Callable[[uat.Network, Array], Array]) -> str:
+    """The library's reason for refusing the call, or nothing if it works."""
+    try:
+        call(net._by_index(), np.empty((0, net.input_count)))
+    except ValueError as error:
+        return "none: " + messages.explained(error).split("because ", 1)[-1]
+    return ""
 
 
 def _body(group: dict[str, Any]) -> str:

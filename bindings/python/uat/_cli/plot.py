@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
     parser.add_argument("table", metavar="TABLE", nargs="?", help="rows with inputs and targets")
     parser.add_argument("-o", "--output", required=True, metavar="PNG", help="or .svg or .pdf")
+    parser.add_argument(
+        "--everywhere", action="store_true", help="also draw where the model has no support"
+    )
     table_flags.add_column_flags(parser, targets=True)
     table_flags.add_table_flags(parser)
 
@@ -33,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         table, inputs, targets, reading = model_table.open_for(net, arguments, has_targets=True)
         x, y = np.hsplit(table.read(inputs + targets, reading).values, [len(inputs)])
     require("matplotlib", "plot").use("agg")  # no window is wanted
-    figure = uat.plot.overview(net, x, y)
+    figure = uat.plot.overview(net, x, y, everywhere=arguments.everywhere)
     with saving.replacing(arguments.output) as file:
         figure.savefig(file, format=kind)
     messages.print_fields([("Saved", arguments.output)])
