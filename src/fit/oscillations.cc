@@ -19,8 +19,8 @@ constexpr size_t kMostWaveAxes = 16;
 // A mean squared error, beside the variance, below which a fit is left alone: the residuals of any
 // good approximation oscillate.
 constexpr double kTooGoodForWaves = 1e-5;
-// A second fit is worth its time if the waves explain this share of the first one's error, or if
-// with a plain trend they come within this factor of it.
+// A second fit is worth its time if the waves explain this share of the first one's error. Those of
+// the targets themselves must also, with a plain trend, come within this factor of it.
 constexpr double kLeastShareOfWaves = 0.1;
 constexpr double kRivalByWaves = 1.2;
 
@@ -109,13 +109,16 @@ HarmonicFit FindWaves(const Choice& choice, const Samples& samples, int threads)
     series.parts.push_back(groups.PartOf(some.Row(position), kSeriesParts));
   }
 
+  const auto explains_enough = [&](const HarmonicFit& fit) {
+    return fit.before - fit.after > kLeastShareOfWaves * squares[worst];
+  };
   HarmonicFit of_targets = FitHarmonics(series, axes, samples.team());
-  if (!of_targets.waves.empty() && of_targets.after < kRivalByWaves * squares[worst]) {
+  if (explains_enough(of_targets) && of_targets.after < kRivalByWaves * squares[worst]) {
     return of_targets;
   }
   series.values = of_worst(errors.residuals);
   const HarmonicFit fit = FitHarmonics(series, axes, samples.team());
-  return fit.before - fit.after > kLeastShareOfWaves * squares[worst] ? fit : HarmonicFit();
+  return explains_enough(fit) ? fit : HarmonicFit();
 }
 
 bool RepeatsFewPhases(const Wave& wave, const Samples& samples) {
@@ -134,7 +137,7 @@ bool RepeatsFewPhases(const Wave& wave, const Samples& samples) {
   return phases <= kFewPhases && 2 * phases <= some.total_rows();
 }
 
-SineLayer::SineLayer(std::span<const Wave> waves, const Samples& samples) {
+WaveLayer::WaveLayer(std::span<const Wave> waves, const Samples& samples) {
   const Box box = Extent(samples, samples.observations().inputs);
   for (int64_t index = 0; index < samples.inputs(); ++index) {
     const int64_t column = samples.columns()[index];
@@ -150,7 +153,7 @@ SineLayer::SineLayer(std::span<const Wave> waves, const Samples& samples) {
   }
 }
 
-void SineLayer::Apply(std::span<const double> inputs, std::span<double> features) const {
+void WaveLayer::Apply(std::span<const double> inputs, std::span<double> features) const {
   for (size_t index = 0; index < units_.size(); ++index) {
     const Unit& unit = units_[index];
     features[index] = unit.gain * std::sin(unit.wave.PhaseAt(inputs) + unit.bias);
@@ -158,7 +161,7 @@ void SineLayer::Apply(std::span<const double> inputs, std::span<double> features
 }
 
 // Only the units that the trial reads are kept, and only the inputs that those read.
-Trial SineLayer::Before(const Trial& trial, const FitRows& original) const {
+Trial WaveLayer::Before(const Trial& trial, const FitRows& original) const {
   const std::vector<int64_t>& kept = trial.samples.columns();
   std::set<int64_t> read;
   for (const int64_t unit : kept) {

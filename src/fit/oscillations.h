@@ -22,9 +22,9 @@ HarmonicFit FindWaves(const Choice& choice, const Samples& samples, int threads)
 // Whether the rows fall again and again on a few phases of the wave, as months do on a year.
 bool RepeatsFewPhases(const Wave& wave, const Samples& samples);
 
-class SineLayer {
+class WaveLayer {
  public:
-  SineLayer(std::span<const Wave> waves, const Samples& samples);
+  WaveLayer(std::span<const Wave> waves, const Samples& samples);
 
   int64_t units() const { return std::ssize(units_); }
   // The units' values, each scaled to a deviation of about 1.

@@ -238,7 +238,7 @@ void TableSearch::WeighSlopes() {
 // There is no result if the cap on the size leaves no room for the sines.
 std::optional<Choice> TableSearch::FitOnWaves(std::span<const Wave> waves, FitSettings settings) {
   const Samples& samples = rows_.training;
-  const SineLayer sines(waves, samples);
+  const WaveLayer sines(waves, samples);
   if (std::optional<int64_t>& most = settings.max_parameters) {
     *most -= (samples.observations().inputs.columns() + 1) * sines.units();
     if (*most < settings.members.value_or(1) * (sines.units() + 1) * samples.outputs()) {

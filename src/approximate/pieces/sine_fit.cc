@@ -23,9 +23,9 @@ constexpr int64_t kMostSeparateOutputs = 4;
 constexpr int64_t kPointsAtOnce = 512;
 
 // The points at some rows, transposed for the basis, and room for its units there.
-class Features {
+class UnitValues {
  public:
-  Features(const SineBasis& basis, const FitPoints& points, std::span<const int64_t> rows)
+  UnitValues(const SineBasis& basis, const FitPoints& points, std::span<const int64_t> rows)
       : arena_(Arena<double>::SizeOf(points.inputs + basis.units(), std::ssize(rows))),
         x_(arena_.Take(points.inputs, std::ssize(rows))),
         values_(arena_.Take(basis.units(), std::ssize(rows))) {
@@ -87,7 +87,7 @@ double SolveOutputs(const SineBasis& basis, const FitPoints& points, std::span<c
   // The first value is taken off, so that the penalty does not pull the bias toward zero.
   const double* const offsets = &points.y[rows[0] * points.outputs + first];
 
-  Features features(basis, points, rows);
+  UnitValues features(basis, points, rows);
   for (int64_t channel = 0; channel <= slopes; ++channel) {
     if (channel == 1) features.SwitchToCosines(basis);
     // A slope counts for what it does over the distance between points.
@@ -150,7 +150,7 @@ void Measure(const SineBasis& basis, const FitPoints& points, int64_t start, Sin
     std::vector<int64_t> rows(std::min(kPointsAtOnce, points.size() - first));
     std::iota(rows.begin(), rows.end(), first);
     const std::vector<double> sums =
-        Features(basis, points, rows).Times(weights.Rows(0, basis.units()));
+        UnitValues(basis, points, rows).Times(weights.Rows(0, basis.units()));
     for (size_t index = 0; index < sums.size(); ++index) {
       const int64_t entry = first * points.outputs + index;
       Record(points, entry,
@@ -181,7 +181,7 @@ DesignSolver::DesignSolver(const SineBasis& basis, const FitPoints& design, doub
     : basis_(basis), size_(design.size()) {
   std::vector<double> storage((basis.units() + 1) * size_, 1);
   const Matrix<double> system(storage.data(), basis.units() + 1, size_);
-  Copy(Features(basis, design, FirstRows(size_)).values(), system);
+  Copy(UnitValues(basis, design, FirstRows(size_)).values(), system);
   for (int64_t unit = 0; unit < basis.units(); ++unit) Multiply(system.Row(unit), basis.Gain(unit));
   factors_ = FactorizeRidge(system, Ridge(resolution));
 }
