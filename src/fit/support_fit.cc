@@ -80,14 +80,6 @@ double AllowanceFor(std::vector<double> distances) {
 // The unit of a slab's margin.
 double PaddedWidth(const Slab& slab) { return slab.upper - slab.lower + kLeastReach; }
 
-// The nearest box, and the distance to it.
-std::pair<int64_t, double> NearestBox(const BoxCover& cover, std::vector<float>& squares,
-                                      const float* point) {
-  cover.SquaredDistances(point, squares.data());
-  const auto nearest = std::ranges::min_element(squares);
-  return {nearest - squares.begin(), std::sqrt(*nearest)};
-}
-
 struct SampledRow {
   uint64_t group;
   std::vector<float> point;
@@ -253,9 +245,8 @@ class SupportLearner {
       const std::vector<Slab> slabs =
           parts_.slabs.empty() ? parts_.slabs : ThinSlabs(kept, size(), numbers_);
       const BoxCover cover(boxes);
-      std::vector<float> squares(boxes.size());
       for (const float* point : held_out) {
-        distances.push_back(NearestBox(cover, squares, point).second);
+        distances.push_back(cover.NearestTo(point).distance);
         double& margin = margins.emplace_back(0);
         for (const Slab& slab : slabs) {
           const double along = slab.Along(point);
@@ -299,11 +290,10 @@ class SupportLearner {
     std::ranges::move(CoveringBoxes(PointsOfSample(sample), size(), CeilDivide(box_count_, 4)),
                       std::back_inserter(parts_.boxes));
     const BoxCover cover(parts_.boxes);
-    std::vector<float> squares(parts_.boxes.size());
     std::vector<float> point(size());
     for (const int64_t row : strays) {
       FillPoint(row, point);
-      const auto [box, distance] = NearestBox(cover, squares, point.data());
+      const auto [box, distance] = cover.NearestTo(point.data());
       if (distance > parts_.reach - kLeastReach / 2) Enclose(point.data(), parts_.boxes[box]);
       for (Slab& slab : parts_.slabs) {
         slab.lower = std::min(slab.lower, slab.Along(point.data()) - kLeastReach);
@@ -329,7 +319,7 @@ class SupportLearner {
     for_each_limit([&](double limit, double sign) { outward.push_back(sign * limit); });
     team_.Max(outward);
     auto next = outward.begin();
-    for_each_limit([&](double& limit, double sign) { limit = sign * *next++; });
+    for_each_limit([&](double& limit, double sign) { limit = sign * *next++ + 0.0; });  // not -0
   }
 
   const Observations& data_;

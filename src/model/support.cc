@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "model/locate.h"
 
@@ -94,26 +95,60 @@ int64_t Combinations::Possible(const Encoding& encoding) const {
 
 BoxCover::BoxCover(const std::vector<Box>& boxes)
     : boxes_(std::ssize(boxes)), coordinates_(std::ssize(boxes.front().lower)) {
-  for (int64_t index = 0; index < coordinates_; ++index) {
-    for (const Box& box : boxes) faces_.push_back(static_cast<float>(box.lower[index]));
-    for (const Box& box : boxes) faces_.push_back(static_cast<float>(box.upper[index]));
+  for (int64_t first = 0; first < boxes_; first += kBlock) {
+    for (int64_t index = 0; index < coordinates_; ++index) {
+      Faces& faces = faces_.emplace_back();
+      for (int64_t lane = 0; lane < kBlock; ++lane) {
+        const Box& box = boxes[std::min(first + lane, boxes_ - 1)];
+        faces.lower[lane] = static_cast<float>(box.lower[index]);
+        faces.upper[lane] = static_cast<float>(box.upper[index]);
+      }
+    }
   }
 }
 
-void BoxCover::SquaredDistances(const float* point, float* __restrict squares) const noexcept {
-  std::fill_n(squares, boxes_, 0.0F);
+inline BoxCover::Block BoxCover::SquaredDistances(const float* point,
+                                                  int64_t first) const noexcept {
+  Block squares{};
+  const Faces* faces = &faces_[first / kBlock * coordinates_];
   for (int64_t index = 0; index < coordinates_; ++index) {
     const float value = point[index];
     if (std::isnan(value)) continue;
-    const float* lower = &faces_[2 * index * boxes_];
-    const float* upper = lower + boxes_;
-    for (int64_t box = 0; box < boxes_; ++box) {
-      // Written out, since compilers do not vectorize std::clamp.
-      const float raised = lower[box] > value ? lower[box] : value;
-      const float outside = (raised < upper[box] ? raised : upper[box]) - value;
-      squares[box] += outside * outside;
+      // GCC vectorizes this only if it has not been unrolled whole, and has no std::clamp.
+#pragma GCC unroll 4
+    for (int64_t lane = 0; lane < kBlock; ++lane) {
+      const float lower = faces[index].lower[lane];
+      const float upper = faces[index].upper[lane];
+      const float raised = lower > value ? lower : value;
+      const float outside = (raised < upper ? raised : upper) - value;
+      squares[lane] += outside * outside;
     }
   }
+  return squares;
+}
+
+bool BoxCover::HasWithin(const float* point, float squared_distance) const noexcept {
+  for (int64_t first = 0; first < boxes_; first += kBlock) {
+    const Block squares = SquaredDistances(point, first);
+    int32_t near = 0;
+#pragma GCC unroll 4
+    for (int64_t lane = 0; lane < kBlock; ++lane) near += squares[lane] <= squared_distance ? 1 : 0;
+    if (near > 0) return true;
+  }
+  return false;
+}
+
+BoxCover::Nearest BoxCover::NearestTo(const float* point) const noexcept {
+  int64_t box = 0;
+  float least = std::numeric_limits<float>::infinity();
+  for (int64_t first = 0; first < boxes_; first += kBlock) {
+    const Block squares = SquaredDistances(point, first);
+    const auto* const found = std::ranges::min_element(squares);  // the first, so never padding
+    if (*found >= least) continue;
+    least = *found;
+    box = first + (found - squares.data());
+  }
+  return {box, std::sqrt(least)};
 }
 
 Support::Support(Parts parts, const Model& model)
@@ -124,12 +159,7 @@ bool Support::IsNear(const float* point) const noexcept {
     const double along = slab.Along(point);
     if (along < slab.lower || along > slab.upper) return false;
   }
-  std::array<float, kMaxSupportBoxes> squares;
-  cover_.SquaredDistances(point, squares.data());
-  const float most = squared_reach();
-  int32_t near = 0;
-  for (size_t box = 0; box < parts_.boxes.size(); ++box) near += squares[box] <= most ? 1 : 0;
-  return near > 0;
+  return cover_.HasWithin(point, squared_reach());
 }
 
 template <class T>

@@ -10,6 +10,8 @@
 // docs/file-format.md gives the formulas.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -78,19 +80,34 @@ struct Combinations {
   int64_t Possible(const Encoding& encoding) const;
 };
 
-// Boxes in the coordinates, laid out so that the distances to all are found together.
+// Boxes in the coordinates, laid out so that the distances to several are found together.
 class BoxCover {
  public:
   // There must be from 1 to kMaxSupportBoxes, all with the same number of sides.
   explicit BoxCover(const std::vector<Box>& boxes);
 
-  // Fills one entry for each box. A coordinate that is NaN adds nothing.
-  void SquaredDistances(const float* point, float* squares) const noexcept;
+  // A coordinate that is NaN adds nothing to a distance.
+  bool HasWithin(const float* point, float squared_distance) const noexcept;
+  struct Nearest {
+    int64_t box;
+    double distance;
+  };
+  Nearest NearestTo(const float* point) const noexcept;
 
  private:
+  // As many boxes as have their sums in registers. The last block is padded with the last box.
+  static constexpr int64_t kBlock = 16;
+  using Block = std::array<float, kBlock>;
+  struct Faces {
+    Block lower;
+    Block upper;
+  };
+
+  Block SquaredDistances(const float* point, int64_t first) const noexcept;
+
   int64_t boxes_;
   int64_t coordinates_;
-  std::vector<float> faces_;  // [coordinates, 2, boxes]: the lower, and then the upper
+  std::vector<Faces> faces_;  // [blocks, coordinates]
 };
 
 class Support {
