@@ -26,7 +26,7 @@ def command(run):  # noqa: F811
 
 
 def read(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text))
 
 
 @pytest.mark.parametrize("repeats", [1, 200], ids=["one block", "several blocks"])
