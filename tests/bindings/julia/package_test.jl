@@ -12,7 +12,7 @@ stop_at_once(::Ptr{Cvoid}) = Int32(1)
 error_bar_bytes(net, row, low, high) = @allocated begin
     UAT.std!(low, net, row)
     UAT.interval!(low, high, net, row; level=0.8)
-    UAT.in_support(net, row)
+    nothing
 end
 
 function allocations(net)
