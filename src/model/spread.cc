@@ -65,8 +65,8 @@ std::optional<MeasuredError> MeasuredErrorOf(const Json& report, int64_t outputs
   const Json* ratio = report.Find("goal_ratio");
   const Json* options = report.Find("options");
   const auto largest = SizesIn(report.Find("max_error_by_output"), outputs);
-  if (!largest || ratio == nullptr || options == nullptr || checked_rows == nullptr ||
-      !checked_rows->Is<int64_t>() || checked_rows->Int() <= 0) {
+  if (!largest || ratio == nullptr || options == nullptr || !options->Is<Json::Object>() ||
+      checked_rows == nullptr || !checked_rows->Is<int64_t>() || checked_rows->Int() <= 0) {
     return std::nullopt;
   }
   // Under a relative goal, small values have small errors.
