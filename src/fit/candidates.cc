@@ -37,6 +37,9 @@ constexpr int64_t kMostSteppedInputs = 128;
 
 // A mini-batch candidate's run is this part of a usual one, which is enough to rank it.
 constexpr double kCandidateLength = 0.4;
+// Up to this, effort buys more members and not longer ones. A longer candidate would overfit a
+// small table as they do not, and lose wrongly (concrete).
+constexpr double kEffortForMembers = 4;
 
 void RequireConsistent(const FitSettings& settings) {
   if (settings.layers.differ_by_layer() && !settings.hidden) {
@@ -76,9 +79,10 @@ class CandidateList {
                 double rate = kUsualRate, std::shared_ptr<const QuantileSteps> steps = {}) {
     Trial trial = NewTrial(samples_, layers, Optimizer::kAdamW, settings_.optimizer, Evidence::kOff,
                            weight_decay);
-    Follow(ScheduleFor(samples_.total_rows(), WidestTrained(layers, steps != nullptr), settings_,
-                       kCandidateLength, rate),
-           trial.method);
+    Follow(
+        ScheduleFor(samples_.total_rows(), WidestTrained(layers, steps != nullptr), settings_,
+                    kCandidateLength / std::clamp(settings_.effort, 1.0, kEffortForMembers), rate),
+        trial.method);
     trial.method.mini_batches.in_float = true;
     trial.robust = robust;
     trial.steps = std::move(steps);

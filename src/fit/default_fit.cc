@@ -148,8 +148,8 @@ class Chooser {
              Refit(runs, count,
                    kMemberLength * static_cast<double>(kMembers) / static_cast<double>(wanted)));
     }
-    const double tolerance =
-        Negligible(comparison_->held_out_rows()) * score * trainer_.losses().unit;
+    const double tolerance = Negligible(comparison_->held_out_rows()) * score *
+                             trainer_.losses().unit / std::max(1.0, settings_.effort);
     return Distilled(trainer_, members, tolerance, settings_, random_);
   }
 
