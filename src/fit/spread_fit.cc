@@ -83,6 +83,7 @@ class SpreadLearner {
 
  private:
   int64_t ShapeOf(int64_t output) const { return shapes_ == 1 ? 0 : output; }
+  double OutputsInShape() const { return shapes_ == 1 ? static_cast<double>(outputs_) : 1; }
   double Error(int64_t row, int64_t output) const { return rows_.errors[row * outputs_ + output]; }
 
   // It is never below rounding, so that its logarithm is finite.
@@ -123,8 +124,7 @@ class SpreadLearner {
       for (int64_t output = 0; output < outputs_; ++output) {
         const double value =
             model_.output_scaling()[output].Scaled(values[row * outputs_ + output]);
-        if (std::isfinite(value))
-          means[ShapeOf(output)] += value / static_cast<double>(outputs_ / shapes_);
+        if (std::isfinite(value)) means[ShapeOf(output)] += value / OutputsInShape();
       }
       Append(covariates, means);
     }
@@ -176,8 +176,7 @@ class SpreadLearner {
     for (int64_t at = 0; at < std::ssize(values); ++at) {
       const double variance = (squares[at] - sums[at] * sums[at] / (count + 1)) / count;
       variances[at / outputs_ * shapes_ + ShapeOf(at % outputs_)] +=
-          std::fmin(variance, std::numeric_limits<float>::max()) /
-          static_cast<double>(outputs_ / shapes_);
+          std::fmin(variance, std::numeric_limits<float>::max()) / OutputsInShape();
     }
     return variances;
   }
