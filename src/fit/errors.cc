@@ -96,7 +96,7 @@ void Errors::AddRows(const Samples& samples, int64_t first, std::span<const doub
       sizes_[output] += weight * error / units_[output];
       largest_[output] = std::max(largest_[output], error);
       weights_[output] += weight;
-      target_sizes_[output] += weight * std::pow(target / units_[output], 2);
+      target_sizes_[output] += weight * std::abs(target / units_[output]);
       if (kept) predictions_[output].push_back({row, y[index][output]});
     }
     const int64_t bin =
@@ -121,7 +121,7 @@ ErrorSummary Errors::Summary(const Team& team) && {
   for (size_t output = 0; output < units_.size(); ++output) {
     const double weight = weights_[output];
     summary.rmse.push_back(units_[output] * std::sqrt(squares_[output] / weight));
-    summary.root_mean_square.push_back(units_[output] * std::sqrt(target_sizes_[output] / weight));
+    summary.mean_target_size.push_back(units_[output] * (target_sizes_[output] / weight));
     summary.mean_absolute.push_back(units_[output] * (sizes_[output] / weight));
     summary.largest.push_back(weight > 0 ? largest_[output]
                                          : std::numeric_limits<double>::quiet_NaN());

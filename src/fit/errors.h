@@ -22,7 +22,7 @@ struct ErrorSummary {
   std::vector<double> largest;
   // The fewest rows that make up two thirds of the squared error, with each output at its scale.
   int64_t dominant_rows = 0;
-  std::vector<double> root_mean_square{};  // of the targets themselves
+  std::vector<double> mean_target_size{};
   // For each output, this rank's share of a few thousand of the rows that were measured.
   std::vector<std::vector<Prediction>> predictions{};
 };

@@ -88,7 +88,7 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
         summary.rough_held_out ? GainOverRough(table, summary, output, relative[output], team) : 1;
     const double between = ExcessBetweenLevels(summary, output);
     // Between levels, a relative output's error is known only in its own units.
-    const double typical = relative[output] ? summary.training.root_mean_square[output] : 1;
+    const double typical = relative[output] ? summary.training.mean_target_size[output] : 1;
     for (const auto [row, value] : source.predictions[output]) {
       const double error = gain * ErrorSize(value, table.targets(row, output), relative[output]);
       const double further = between / typical * Random(RowKey(table, row, output)).Normal();

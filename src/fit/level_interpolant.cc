@@ -21,6 +21,13 @@ constexpr double kGainOfBolderRule = 2;
 // A point is moved along as many inputs as keep its stencil within this many points.
 constexpr int64_t kMostStencilPoints = 256;
 
+// A polynomial through all the other levels has only one number to get right, and symmetry alone
+// can make that exact. Five levels get the cubic all the same, as their error is reported to be
+// rough.
+bool CanBeTested(LevelRule rule, int64_t levels) {
+  return rule.points + 2 <= levels || (rule.points == 4 && levels == 5);
+}
+
 }  // namespace
 
 // To a point between two levels of one input.
@@ -86,7 +93,7 @@ LevelRule LevelInterpolant::ChooseRule(const LevelInput& input) {
   samples_.team().Sum(storage);
   tests = samples_.team().Total(tests);
   int64_t best = 0;
-  for (int64_t rule = 1; rule < squares.rows; ++rule) {
+  for (int64_t rule = 1; rule < squares.rows && CanBeTested(kLevelRules[rule], count); ++rule) {
     if (kGainOfBolderRule * squares[rule][outputs] < squares[best][outputs]) best = rule;
   }
   if (tests > 0) {

@@ -13,17 +13,18 @@ constexpr size_t kMostPairedCategories = 12;
 constexpr size_t kMostCombinationTables = 8;
 
 struct CountedCombinations {
-  Combinations table;
+  LabelCombinations table;
   double lone_rows = 0;
   bool refuses_any = false;
 };
 
 }  // namespace
 
-std::vector<Combinations> SeenCombinations(const Encoding& encoding,
-                                           const std::vector<int64_t>& categories,
-                                           const Table& inputs, const std::vector<uint32_t>& rows,
-                                           const Team& team) {
+std::vector<LabelCombinations> SeenCombinations(const Encoding& encoding,
+                                                const std::vector<int64_t>& categories,
+                                                const Table& inputs,
+                                                const std::vector<uint32_t>& rows,
+                                                const Team& team) {
   std::vector<CountedCombinations> candidates;
   const auto consider = [&](std::vector<int64_t> chosen) {
     CountedCombinations counted{{std::move(chosen)}};
@@ -51,7 +52,7 @@ std::vector<Combinations> SeenCombinations(const Encoding& encoding,
     }
   }
   std::ranges::stable_sort(candidates, {}, &CountedCombinations::lone_rows);
-  std::vector<Combinations> tables;
+  std::vector<LabelCombinations> tables;
   for (CountedCombinations& candidate : candidates) {
     if (candidate.lone_rows > allowed || tables.size() == kMostCombinationTables) break;
     if (!candidate.refuses_any) continue;

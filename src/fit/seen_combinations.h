@@ -14,9 +14,10 @@
 namespace uat {
 
 // `categories` are inputs of the encoding, and `rows` those of this rank that were fitted.
-std::vector<Combinations> SeenCombinations(const Encoding& encoding,
-                                           const std::vector<int64_t>& categories,
-                                           const Table& inputs, const std::vector<uint32_t>& rows,
-                                           const Team& team);
+std::vector<LabelCombinations> SeenCombinations(const Encoding& encoding,
+                                                const std::vector<int64_t>& categories,
+                                                const Table& inputs,
+                                                const std::vector<uint32_t>& rows,
+                                                const Team& team);
 
 }  // namespace uat

@@ -95,7 +95,7 @@ class SpreadLearner {
       sum += rows_.weights[row] * Error(row, output);
       total += rows_.weights[row];
     }
-    const double size = relative_[output] ? 1 : fit_.summary.training.root_mean_square[output];
+    const double size = relative_[output] ? 1 : fit_.summary.training.mean_target_size[output];
     return std::max({sum / total, std::numeric_limits<double>::epsilon() * size,
                      std::numeric_limits<double>::min()});
   }

@@ -97,6 +97,7 @@ class SupportLearner {
  public:
   SupportLearner(const Observations& data, const TableFit& fit, const Monitor& monitor)
       : data_(data), model_(fit.model), team_(monitor.team()), threads_(monitor.threads()) {
+    rows_.reserve(data_.inputs.rows());
     for (int64_t row = 0; row < data.inputs.rows(); ++row) {
       if (data.Counts(row)) rows_.push_back(static_cast<uint32_t>(row));
     }

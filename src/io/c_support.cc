@@ -68,8 +68,8 @@ class SupportWriter {
       text_.CloseTable();
     }
     if (!parts_.combinations.empty()) text_.Add(kHasKeyInC);
-    for (int64_t index = 0; const Combinations& table : parts_.combinations) {
-      text_.Add("\n/* Combinations of labels that the data had. */\n");
+    for (int64_t index = 0; const LabelCombinations& table : parts_.combinations) {
+      text_.Add("\n/* LabelCombinations of labels that the data had. */\n");
       text_.OpenTable("int", Join("support_keys", index++));
       text_.AddIntRow(table.keys);
       text_.CloseTable();
@@ -84,7 +84,7 @@ class SupportWriter {
   }
 
   void AddCombinationTest(int64_t index) {
-    const Combinations& table = parts_.combinations[index];
+    const LabelCombinations& table = parts_.combinations[index];
     text_.Add("  {\n    int key = 0;\n");
     for (const int64_t input : table.inputs) {
       text_.Add("    key = key * ", (*model_.encoding())[input].levels(), " + ", LevelOf(input),

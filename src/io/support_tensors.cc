@@ -72,7 +72,7 @@ void AddTensors(const Support& support, TensorList& tensors) {
     slabs.insert(slabs.end(), {slab.lower, slab.upper});
   }
   tensors.Copy("slabs", {std::ssize(parts.slabs), size + 2}, slabs);
-  for (int64_t index = 0; const Combinations& table : parts.combinations) {
+  for (int64_t index = 0; const LabelCombinations& table : parts.combinations) {
     const std::string name = Join("combinations.", index++);
     tensors.Copy(name + ".inputs", {std::ssize(table.inputs)},
                  std::vector<int32_t>(table.inputs.begin(), table.inputs.end()));

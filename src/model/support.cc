@@ -33,7 +33,7 @@ void RequireCoordinate(const SupportCoordinate& coordinate, const Model& model) 
                    "coordinates need a finite start and shift, and a positive scale");
 }
 
-void RequireCombinations(const Combinations& table, const Model& model) {
+void RequireCombinations(const LabelCombinations& table, const Model& model) {
   for (const int64_t input : table.inputs) {
     RequireOfSupport(KindOfInput(model, input) == InputEncoding::kCategory,
                      "combinations must be of categories");
@@ -67,7 +67,7 @@ Support::Parts CheckedSupportParts(Support::Parts parts, const Model& model) {
                          slab.lower <= slab.upper,
                      "slabs need a direction and limits in order, of at most 1e6 in size");
   }
-  for (const Combinations& table : parts.combinations) RequireCombinations(table, model);
+  for (const LabelCombinations& table : parts.combinations) RequireCombinations(table, model);
   return parts;
 }
 
@@ -85,7 +85,7 @@ std::string WhyNoSupport(const Model& model) {
 
 }  // namespace
 
-int64_t Combinations::Possible(const Encoding& encoding) const {
+int64_t LabelCombinations::Possible(const Encoding& encoding) const {
   int64_t count = 1;
   for (const int64_t input : inputs) {
     count = std::min(count * encoding[input].levels(), kMaxCombinations + 1);
@@ -176,7 +176,7 @@ bool Support::Contains(const Encoding* encoding, std::span<const T> x) const noe
     const bool in_span = value >= -kMostOvershoot && value <= 1 + kMostOvershoot;
     if (!in_span && !(std::isnan(value) && coordinate.has_gaps)) return false;
   }
-  for (const Combinations& table : parts_.combinations) {
+  for (const LabelCombinations& table : parts_.combinations) {
     const int32_t key = table.KeyOf(*encoding, [&](int64_t input) { return x[input]; });
     if (!std::ranges::binary_search(table.keys, key)) return false;
   }

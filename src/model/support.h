@@ -64,7 +64,7 @@ struct Slab {
 };
 
 // The combinations of some categories' levels that the fitted rows had.
-struct Combinations {
+struct LabelCombinations {
   std::vector<int64_t> inputs;
   std::vector<int32_t> keys{};  // rising
 
@@ -117,7 +117,7 @@ class Support {
     std::vector<Slab> slabs;
     std::vector<Box> boxes;
     double reach;
-    std::vector<Combinations> combinations;
+    std::vector<LabelCombinations> combinations;
   };
 
   // Fails unless the parts are whole, within the limits, and suit the model's inputs.

@@ -6,6 +6,8 @@ namespace uat {
 namespace {
 
 constexpr double kMostCopiedBytes = 32 << 20;
+// A few passes over the rows do not pay for copying them.
+constexpr int64_t kLeastEpochsOnCopy = 4;
 // Steps of more multiply-adds than this are worth sharing among threads.
 constexpr double kMostPackedStepWork = 2e7;
 
@@ -39,7 +41,9 @@ bool PackedAdamW::Suits(const Problem& problem, const Method& method) {
   const auto row_bytes = static_cast<double>(sizeof(float) * problem.architecture.inputs() +
                                              sizeof(double) * (2 * layers.outputs() + 1));
   const auto batch_rows = static_cast<double>(std::min(batches.batch_size, term.examples.size()));
-  return row_bytes * static_cast<double>(term.examples.size()) <= kMostCopiedBytes &&
+  const int64_t rows_visited = method.steps * method.mini_batches.batch_size;
+  return rows_visited >= kLeastEpochsOnCopy * term.examples.size() &&
+         row_bytes * static_cast<double>(term.examples.size()) <= kMostCopiedBytes &&
          kGradientWork * static_cast<double>(layers.parameter_count()) * batch_rows <=
              kMostPackedStepWork;
 }

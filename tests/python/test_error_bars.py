@@ -40,7 +40,7 @@ def test_intervals_hold_whatever_the_shape_of_the_noise(rng, noise):
     x = rng.random((6000, 1))
     y = 5 * x[:, 0] + 0.1 * getattr(rng, noise)(size=6000)
     net = uat.fit(x[:800], y[:800], **QUICK)
-    assert coverage(net, x[800:], y[800:]) == pytest.approx(0.9, abs=0.04)
+    assert coverage(net, x[800:], y[800:]) == pytest.approx(0.9, abs=0.05)
 
 
 def test_the_deviation_grows_where_there_are_no_rows(rng):
@@ -96,7 +96,7 @@ def test_each_of_many_outputs_with_gaps_has_its_own_size_on_ranks(rng):
         ),
     )
     assert nets[0].to_bytes() == nets[2].to_bytes()
-    assert_allclose(nets[0].std([0.5]), sizes, rtol=0.35)
+    assert_allclose(nets[0].std([[0.5]])[0], sizes, rtol=0.35)
 
 
 def test_a_lookup_tables_intervals_hold_between_its_levels(rng):

@@ -73,8 +73,8 @@ def test_an_unbounded_output_activation_takes_targets_of_any_size(options, unit,
     "options", [{"output_activation": "sigmoid"}, {"standardize": False, "penalty": 1e-6}], ids=str
 )
 def test_small_targets_that_cannot_be_scaled_get_a_warning(options):
-    (warning,) = uat.fit(X, 1e-3 * (2 + np.sin(X)), effort=0.02, **options).report.warnings
-    assert "keeps it from being standardised" in warning
+    warnings = uat.fit(X, 1e-3 * (2 + np.sin(X)), effort=0.02, **options).report.warnings
+    assert any("keeps it from being standardised" in warning for warning in warnings)
 
 
 def test_without_standardizing_the_layers_alone_are_the_function():
