@@ -24,13 +24,28 @@ constexpr int64_t kRowsForCrossing = 4000;
 constexpr int64_t kMostInputsForCrossing = 256;
 constexpr double kCrossingRidge = 1e-6;
 
+// Whether this column stands for an angle, as its first feature does.
+bool StandsForAngle(const Observations& data, int64_t column) {
+  return data.encoding != nullptr && column == data.encoding->offset(data.Source(column)) &&
+         (*data.encoding)[data.Source(column)].kind == InputEncoding::kAngle;
+}
+
+// An angle's own phase, since two of them can share a cosine.
+double ValueOfLevel(const Observations& data, int64_t row, int64_t column) {
+  if (!StandsForAngle(data, column)) return data.inputs(row, column);
+  const int64_t input = data.Source(column);
+  return Phase(data.unencoded(row, input), 0, (*data.encoding)[input].period);
+}
+
 // Each column's distinct values, up to one more than the most. Ranks agree on them from the largest
 // down.
 std::vector<std::vector<double>> DistinctValues(const Samples& samples) {
   std::vector<std::set<double>> mine(samples.inputs());
   for (int64_t index = 0; index < samples.inputs(); ++index) {
     for (int64_t at = 0; at < samples.size() && mine[index].size() <= kMostLevels; ++at) {
-      mine[index].insert(samples.observations().inputs(samples.Row(at), samples.columns()[index]));
+      const double value =
+          ValueOfLevel(samples.observations(), samples.Row(at), samples.columns()[index]);
+      if (!std::isnan(value)) mine[index].insert(value);
     }
   }
   std::vector<std::vector<double>> all(samples.inputs());
@@ -96,7 +111,9 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
   std::vector<LevelInput> found;
   for (int64_t index = 0; index < samples.inputs(); ++index) {
     const int64_t column = samples.columns()[index];
-    if (values[index].size() > kMostLevels || !IsPlainNumber(samples.observations(), column))
+    const bool is_angle = StandsForAngle(samples.observations(), column);
+    if (values[index].size() > kMostLevels ||
+        !(is_angle || IsPlainNumber(samples.observations(), column)))
       continue;
     std::set<double> levels;
     for (const double value : values[index]) {
@@ -110,7 +127,10 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
   }
   if (found.empty()) return found;
   const std::vector<double> shares = OwnVariances(some);
-  for (LevelInput& input : found) input.crossed = shares[input.index] >= kLeastOwnVariance;
+  for (LevelInput& input : found) {
+    input.crossed = shares[input.index] >= kLeastOwnVariance &&
+                    !StandsForAngle(samples.observations(), samples.columns()[input.index]);
+  }
   return found;
 }
 

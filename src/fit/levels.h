@@ -15,7 +15,8 @@ struct LevelInput {
   bool crossed;
 };
 
-// Numbers only, with no gaps. An input is left out if its levels mostly have one row of inputs
+// Numbers and angles. An angle never counts as crossed, as nothing interpolates around a circle.
+// An input is left out if its levels mostly have one row of inputs
 // each, since holding out rows then holds out levels.
 std::vector<LevelInput> LevelInputs(const Samples& samples);
 

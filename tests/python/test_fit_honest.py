@@ -59,6 +59,13 @@ def test_levels_that_move_together_are_said_to_be_untested(rng):
     assert warns(net, "few levels of input 0, and none could be held out")
 
 
+def test_an_angle_with_few_levels_is_said_to_be_untested():
+    x = grid(np.arange(0, 360, 90.0), np.linspace(0, 1, 30))
+    y = np.exp(np.cos(np.radians(x[:, 0] - 20))) * (1 + x[:, 1])
+    net = uat.fit(x, y, periodic={0: 360}, effort=0.05)
+    assert warns(net, "few levels of input 0, and none could be held out")
+
+
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_a_sound_fit_has_no_warning(rng, noise):
     x = rng.random((200, 2))
