@@ -15,6 +15,7 @@ from uat._convert.arrays import Array
 CUT, BORDER, LEAF = range(3)
 
 _TYPES = {"F64": "<f8", "I32": "<i4"}
+_DEFAULT_CONSTANTS = {"leaky_relu": 0.01, "elu": 1.0}
 
 
 class Dense(NamedTuple):
@@ -67,6 +68,46 @@ class Description(NamedTuple):
 
     encoding: list[dict[str, Any]]
     output_groups: list[OutputGroup]
+
+
+class Branches(NamedTuple):
+    """Any body as a tree of whole networks, for formats that treat each network by itself.
+
+    Networks that share a layer hold the same Dense object.
+    """
+
+    nodes: Array  # as in Tree
+    thresholds: Array  # one for each node, of which only the cuts' are used
+    pieces: list[Plain]
+    borders: list[Plain]
+
+
+def split_activation(activation: str) -> tuple[str, float | None]:
+    """The kind, and the constant if it has one: "elu(1.5)" gives ("elu", 1.5)."""
+    kind, _, constant = activation.removesuffix(")").partition("(")
+    return kind, float(constant) if constant else _DEFAULT_CONSTANTS.get(kind)
+
+
+def as_branches(body: Plain | Tree) -> Branches:
+    """A plain network is a tree of one leaf, and a mixing is one more layer of each piece."""
+    if isinstance(body, Plain):
+        return Branches(np.array([[LEAF, 0, 0, 0]]), np.zeros(1), [body], [])
+    thresholds = np.zeros(len(body.nodes))
+    thresholds[body.nodes[:, 0] == CUT] = body.thresholds
+    mixing = [] if body.mixing is None else [Dense(body.mixing, None, "identity")]
+    return Branches(
+        body.nodes, thresholds, _networks(body.pieces, mixing), _networks(body.borders, [])
+    )
+
+
+def _networks(groups: list[Group], after: list[Dense]) -> list[Plain]:
+    networks = {}
+    for group in groups:
+        for place, member in enumerate(group.members.tolist()):
+            last = Dense(group.weights[place], group.bias[place], "identity")
+            layers = [*group.basis, last, *after]
+            networks[member] = Plain(group.shift[place], group.scale[place], layers)
+    return [networks[member] for member in sorted(networks)]
 
 
 def describe_file(content: bytes) -> Description:

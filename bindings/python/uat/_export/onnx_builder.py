@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from uat._binding.library import VERSION
 from uat._convert.arrays import DOUBLE, Array
-from uat._export.description import Dense
+from uat._export.description import Dense, split_activation
 from uat._export.onnx_formulas import IN_DOUBLE, IN_FLOAT, METADATA_KEY, Formula, K, Z
 
 INTEGER = np.dtype(np.int64)
@@ -27,7 +27,6 @@ _OPERATORS = {
     "leaky_relu": "LeakyRelu",
     "elu": "Elu",
 }
-_DEFAULT_CONSTANTS = {"leaky_relu": 0.01, "elu": 1.0}
 
 
 class Builder:
@@ -174,8 +173,7 @@ class Builder:
     def _activate(self, activation: str, tensor: str) -> str:
         if activation == "identity":
             return tensor
-        kind, _, text = activation.removesuffix(")").partition("(")
-        constant = float(text) if text else _DEFAULT_CONSTANTS.get(kind)
+        kind, constant = split_activation(activation)
         formulas = IN_DOUBLE if self.dtype == DOUBLE else IN_FLOAT
         if kind not in formulas:
             attributes = {} if constant is None else {"alpha": constant}

@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-import tempfile
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ import numpy as np
 from uat._convert.arrays import DOUBLE, FLOAT
 from uat._convert.scalars import Path
 from uat._export.description import Description, OutputGroup, Plain
+from uat._export.files import replace_file
 from uat._export.onnx_builder import Builder
 from uat._export.onnx_encoding import add_encoding, keep_nan
 from uat._export.onnx_pieces import add_pieces
@@ -45,7 +44,7 @@ def save_onnx(model: Description, facts: dict[str, Any], path: Path, precision: 
         {key: facts[key] for key in _METADATA if key in facts}, ensure_ascii=False
     )
     inputs = len(model.encoding) or model.output_groups[0].logarithmic_inputs.size
-    _replace_file(os.fsdecode(path), graph.serialize(inputs, order.size, metadata))
+    replace_file(os.fsdecode(path), graph.serialize(inputs, order.size, metadata))
 
 
 def _add_group(graph: Builder, x: str, group: OutputGroup, is_encoded: bool) -> str:
@@ -58,22 +57,3 @@ def _add_group(graph: Builder, x: str, group: OutputGroup, is_encoded: bool) -> 
     tensor = graph.unless_neutral("Mul", tensor, group.output_scale, 1)
     tensor = graph.unless_neutral("Add", tensor, group.output_shift, 0)
     return graph.on_columns("Exp", tensor, group.logarithmic_outputs)
-
-
-def _replace_file(path: str, content: bytes) -> None:
-    """As uat_save does: whole or not at all, through any link, and keeping the permissions."""
-    target = os.path.realpath(path)
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise OSError(f"cannot write {path!r}: it is not a regular file")
-    try:
-        with tempfile.TemporaryDirectory(prefix=".uat-", dir=os.path.dirname(target)) as folder:
-            draft = os.path.join(folder, "draft")
-            with open(draft, "wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            if os.path.exists(target):
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
