@@ -102,6 +102,31 @@ constexpr OptionSpec kTable[] = {
          "stops by default at about 2,000 in one network, or a million in pieces. A fit has no "
          "limit, but spends at most 8,000 times any effort above 1 to stand for an average."},
 
+    // The shape.
+    {.name = "increasing",
+     .type = kFlags,
+     .calls = "fit, approximate",
+     .default_value = "[0]",
+     .range = kZeroToOne,
+     .description =
+         "Guarantees that the outputs never fall as these inputs grow: one flag, one for "
+         "each input, or one for each input of each output, output after output."},
+    {.name = "decreasing",
+     .type = kFlags,
+     .calls = "fit, approximate",
+     .default_value = "[0]",
+     .range = kZeroToOne,
+     .description = "Guarantees that the outputs never rise as these inputs grow. The flags are as "
+                    "for increasing."},
+    {.name = "convex",
+     .type = kFlags,
+     .calls = "fit, approximate",
+     .default_value = "[0]",
+     .range = kZeroToOne,
+     .description =
+         "Guarantees that the outputs are convex in these inputs together. The flags are "
+         "as for increasing."},
+
     // The goal.
     {.name = "tolerance",
      .type = kDoubles,
@@ -114,6 +139,12 @@ constexpr OptionSpec kTable[] = {
      .calls = "approximate",
      .default_value = "[0.0]",
      .description = "The relative part of the goal: one number, or one for each output."},
+    {.name = "slope_tolerance",
+     .type = kDoubles,
+     .calls = "approximate",
+     .default_value = "[0.0]",
+     .description = "Adds the goal that each slope is within this of the function's all over the "
+                    "box: one number, or one for each input. 0 sets no goal."},
     {.name = "jacobians",
      .type = kFlag,
      .calls = "approximate",
@@ -340,8 +371,21 @@ constexpr OptionSpec kTable[] = {
      .type = kString,
      .calls = "save_c",
      .default_value = R"("double")",
-     .choices = "double, float",
-     .description = "The type that exported code takes, gives and computes in."},
+     .choices = "double, float, float_only",
+     .description = "The type that exported code takes, gives and computes in. float keeps "
+                    "its scalings in double, and float_only has no double at all."},
+    {.name = "with_header",
+     .type = kFlag,
+     .calls = "save_c",
+     .default_value = "0",
+     .range = kZeroToOne,
+     .description = "Also writes a header beside the source, with the extension .h."},
+    {.name = "with_domain_check",
+     .type = kFlag,
+     .calls = "save_c",
+     .default_value = "0",
+     .range = kZeroToOne,
+     .description = "Also exports a function that says whether a row is in the domain."},
     {.name = "with_jacobian",
      .type = kFlag,
      .calls = "save_c",

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -12,6 +13,8 @@
 #include "model/encoding.h"
 
 namespace uat {
+
+class Shape;
 
 // A matrix of floats or doubles.
 class Table {
@@ -59,6 +62,8 @@ struct Observations {
   Table unencoded{};
   // Optional: flags the rows that must not be held out, as nothing else could teach their labels.
   std::span<const uint8_t> irreplaceable{};
+  // Optional: the shape, in the caller's inputs, that every Trial on these rows keeps.
+  std::shared_ptr<const Shape> shape{};
 
   double Weight(int64_t row) const { return weights.given() ? weights(row, 0) : 1; }
   // Whether the row has weight, and a target or a slope that is known.

@@ -66,6 +66,7 @@ FitSettings ParseFitSettings(const Options& options) {
       .missing_inputs = options.Get("missing").Ints(),
       .missing_targets = options.Get("missing_targets").Ints(),
       .periods = options.Get("periodic").Numbers(),
+      .shape = ParseShapeFlags(options),
       .standardize = options.Value<bool>("standardize"),
       .loss = loss,
       .optimizer = ParseOptimizerSettings(options),
@@ -97,6 +98,11 @@ LossSettings ParseLossSettings(const Options& options) {
     Fail(Fault::kInvalidArgument, "option \"huber_delta\" does not apply to the loss ", name);
   }
   return {kind, options.Has("loss"), options.IfSet<double>("huber_delta")};
+}
+
+ShapeFlags ParseShapeFlags(const Options& options) {
+  return {options.Get("increasing").Ints(), options.Get("decreasing").Ints(),
+          options.Get("convex").Ints()};
 }
 
 Allowance ParseAllowance(const Options& options) {

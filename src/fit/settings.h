@@ -42,6 +42,15 @@ struct OptimizerSettings {
   bool fix_regularization() const { return penalty || weight_decay; }
 };
 
+// The options of these names: one flag, one for each input, or one for each input of each output.
+struct ShapeFlags {
+  std::vector<int64_t> increasing{0};
+  std::vector<int64_t> decreasing{0};
+  std::vector<int64_t> convex{0};
+
+  bool operator==(const ShapeFlags&) const = default;
+};
+
 struct FitSettings {
   std::optional<std::vector<int64_t>> hidden;
   LayerSettings layers;
@@ -52,6 +61,7 @@ struct FitSettings {
   std::vector<int64_t> missing_inputs;
   std::vector<int64_t> missing_targets;
   std::vector<double> periods;  // likewise; 0 for an input that does not repeat
+  ShapeFlags shape{};           // CheckedData turns them into the observations' shape
   bool standardize;
   LossSettings loss;
   OptimizerSettings optimizer;
@@ -85,6 +95,7 @@ std::vector<T> ForEachColumn(std::span<const T> entries, std::string_view option
 FitSettings ParseFitSettings(const Options& options);
 LayerSettings ParseLayerSettings(const Options& options);
 LossSettings ParseLossSettings(const Options& options);
+ShapeFlags ParseShapeFlags(const Options& options);
 Allowance ParseAllowance(const Options& options);
 
 std::string_view Name(Loss::Kind kind);

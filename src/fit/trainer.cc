@@ -73,7 +73,8 @@ void Trainer::Train(Trial& trial) {
   };
   const Term residuals = trial.samples.Residuals(trial.robust ? losses_.robust : losses_.chosen);
   try {
-    Optimize({trial.architecture, {residuals}, trial.penalty, monitor_}, trial.method, run);
+    Optimize({trial.architecture, {residuals}, trial.penalty, monitor_, trial.signs}, trial.method,
+             run);
   } catch (const GaveUp&) {
     monitor_.Advance(1 - static_cast<double>(run.steps) / static_cast<double>(trial.method.steps));
   } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #include "fit/trial.h"
 
+#include "fit/shape/shaped_trial.h"
 #include "network/create.h"
 
 namespace uat {
@@ -14,6 +15,7 @@ void Trial::Start() {
   fresh = run.parameters.empty();
   run = {.parameters = fresh ? RandomStart(architecture, random) : run.parameters};
   if (fresh && steps) steps->Write(architecture, random, run.parameters);
+  ImposeShape(*this, random);
   method.mini_batches.fixed_first_layer = steps != nullptr;
   held_out_loss = std::numeric_limits<double>::quiet_NaN();
 }

@@ -29,6 +29,7 @@ struct Trial {
   // If set, the run ends once it has no hope of reaching this held-out loss.
   std::optional<double> rival_loss{};
   int family = 0;  // which of the default fit's candidates it is, whatever its columns
+  Signs signs{};   // that keep the observations' shape; Start sets them
 
   // Makes the next run begin at random.
   void Restart(Random& random);

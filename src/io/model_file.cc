@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "io/function_tensors.h"
 #include "model/spread.h"
+#include "network/shape.h"
 
 namespace uat {
 namespace {
@@ -152,6 +153,10 @@ Model Read(std::string_view bytes) {
   if (format.has_optional_tensors) model.SetSupport(TakeSupport(model, tensors));
   if (format.has_optional_tensors) tensors.DropThoseStartingWith("optional.");
   tensors.RequireEmpty();
+  // The claim is proved again, and not taken on trust.
+  if (metadata.Find("shape") != nullptr) {
+    model.SetShape(ParseShape(parsed("shape"), model.inputs(), model.outputs()));
+  }
   model.SetDomain(std::move(domain));
   model.SetInputNames(parsed("input_names").Strings());
   model.SetOutputNames(parsed("output_names").Strings());
@@ -189,6 +194,7 @@ std::string Serialize(const Model& model) {
     AddTensors(*encoding, tensors);
     metadata.Set("encoding", Describe(*encoding).Dump());
   }
+  if (const Shape* shape = model.shape()) metadata.Set("shape", Describe(*shape).Dump());
   if (const Spread* spread = model.spread()) {
     metadata.Set("spread_activations", Json(AddTensors(*spread, tensors)).Dump());
   }

@@ -2,6 +2,7 @@
 
 #include "model/spread.h"
 #include "model/support.h"
+#include "network/shape.h"
 
 #include <functional>
 #include <set>
@@ -104,6 +105,7 @@ Json Describe(const Model& model) {
       {"notes", model.notes()},
       {"report", model.report()}};
   if (model.encoding() != nullptr) description.Set("encoding", Describe(*model.encoding()));
+  if (model.shape() != nullptr) description.Set("shape", Describe(*model.shape()));
   if (const Spread* spread = model.spread()) {
     description.Set("error_bars",
                     Json::Object{{"most_level", spread->most_level()},

@@ -84,6 +84,7 @@ Model::Model(const Model& other, Settings settings)
   report_ = other.report_;
   support_ = other.support_;
   measured_error_ = other.measured_error_;
+  shape_ = other.shape_;
   if (const Spread* spread = other.spread()) {
     const Matrix<const double> factors = spread->factors();
     SetSpread({Model(spread->sizes(), settings),
@@ -152,6 +153,7 @@ void Model::ChangeNetwork(FunctionRef<void(Network&)> change) {
   SetReport({});
   spread_.reset();
   support_.reset();
+  shape_.reset();
 }
 
 void Model::SetReport(Json report) {

@@ -16,6 +16,7 @@
 
 namespace uat {
 
+class Shape;
 class Spread;
 class Support;
 struct MeasuredError;
@@ -104,6 +105,12 @@ class Model {
   void SetSpread(Spread spread);
   void SetSupport(std::shared_ptr<const Support> support) { support_ = std::move(support); }
 
+  // The shape that is guaranteed, or null. The signs of the weights prove it for all inputs, so it
+  // outlasts a change of domain, but not one to the function. Its indices must be the model's.
+  const Shape* shape() const { return shape_.get(); }
+  bool CanProve(const Shape& shape) const;
+  void SetShape(const Shape& shape);
+
  private:
   void RequirePlain() const;
   void KeepWhatHoldsOn(const Box& domain);
@@ -122,6 +129,7 @@ class Model {
   std::shared_ptr<const Spread> spread_;
   std::shared_ptr<const Support> support_;
   std::shared_ptr<const MeasuredError> measured_error_;
+  std::shared_ptr<const Shape> shape_;
 };
 
 // x -> outer(inner(x)) for plain models, with inner's domain and the names of the two ends.

@@ -1,5 +1,6 @@
 // Limited-memory BFGS with a strong-Wolfe line search (Nocedal and Wright, "Numerical
-// Optimization", algorithms 7.4, 3.5 and 3.6).
+// Optimization", algorithms 7.4, 3.5 and 3.6). Under limits on signs, the line is projected onto
+// them, and a parameter that the gradient pushes against its limit stays out of the direction.
 #include <algorithm>
 #include <deque>
 #include <optional>
@@ -53,7 +54,7 @@ class Solver {
     run.Record(here.parameters, here.loss, 0);
     while (run.steps < method_.steps) {
       if (MaxNorm(here.gradient) <= method_.convergence.gradient_tolerance) return Run::kConverged;
-      std::optional<Iterate> next = Search(here, Direction(here.gradient));
+      std::optional<Iterate> next = Search(here, Allowed(here, Direction(here.gradient)));
       if (!next && evaluations_ >= method_.convergence.max_evaluations)
         return Run::kEvaluationLimit;
       if (!next && memory_.empty()) return Run::kConverged;
@@ -82,8 +83,10 @@ class Solver {
   Iterate At(std::vector<double> parameters) {
     ++evaluations_;
     Iterate point{std::move(parameters), {}};
+    Project(problem_.signs, point.parameters);
     point.gradient.resize(point.parameters.size());
     const Cost cost = objective_.Evaluate(point.parameters, point.gradient);
+    point.gradient = ProjectedGradient(problem_.signs, point.parameters, std::move(point.gradient));
     point.loss = cost.loss;
     point.total = cost.total();
     return point;
@@ -105,6 +108,15 @@ class Solver {
     }
     Multiply(vector, -1);
     return vector;
+  }
+
+  // A parameter that is at its limit may only leave it, and only downhill.
+  std::vector<double> Allowed(const Iterate& here, std::vector<double> direction) const {
+    for (size_t index = 0; index < problem_.signs.size(); ++index) {
+      const bool at_limit = problem_.signs[index] != Sign::kAny && here.parameters[index] == 0;
+      if (at_limit && direction[index] * here.gradient[index] >= 0) direction[index] = 0;
+    }
+    return direction;
   }
 
   // A point that meets the strong Wolfe conditions, or else the lowest with a sufficient decrease.

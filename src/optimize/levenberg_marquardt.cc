@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "base/vectors.h"
-#include "kernels/lapack.h"
 #include "optimize/anderson.h"
+#include "optimize/damped_system.h"
 #include "optimize/normal_equations.h"
 #include "optimize/objective.h"
 #include "optimize/optimizer.h"
@@ -72,8 +72,7 @@ class DampedSolver {
         residuals_(static_cast<double>(problem.total_residuals())),
         objective_(problem),
         system_(problem),
-        arena_(Arena<double>::SizeOf(size_, size_)),
-        factor_(arena_.Take(size_, size_)),
+        damped_(problem, system_.matrix(), run.parameters),
         penalty_(problem.penalty) {
     run.damping = method.damping > 0 ? method.damping : kFirstDamping;
     if (method.evidence != Evidence::kOff && penalty_.strength == 0) {
@@ -86,7 +85,8 @@ class DampedSolver {
     RequireFiniteStart(run_.loss);
     for (int64_t step = 1; step <= method_.steps; ++step) {
       Linearize(step);
-      if (MaxNorm(gradient_) <= method_.convergence.gradient_tolerance) return Run::kConverged;
+      const double slope = MaxNorm(ProjectedGradient(problem_.signs, run_.parameters, gradient_));
+      if (slope <= method_.convergence.gradient_tolerance) return Run::kConverged;
       const double before = Total(run_.parameters, run_.loss);
       if (!Descend(before, step)) {
         return evaluations_ >= method_.convergence.max_evaluations ? Run::kEvaluationLimit
@@ -119,24 +119,13 @@ class DampedSolver {
     penalty_.Apply(problem_.architecture, run_.parameters, gradient_);
   }
 
-  // Factorizes the matrix with the penalty's curvature and `extra` on its diagonal.
-  bool FactorizeWith(double extra) {
-    for (int64_t row = 0; row < size_; ++row) {
-      std::ranges::copy(system_.matrix().Row(row).subspan(row), factor_[row] + row);
-      factor_[row][row] += extra;
-    }
-    penalty_.ForEachRun(problem_.architecture, [&](int64_t first, int64_t end) {
-      for (int64_t row = first; row < end; ++row) factor_[row][row] += 2 * penalty_.strength;
-    });
-    return Factorize(factor_);
-  }
-
-  // The data determine γ = P - 2λ·tr((H + 2λ)⁻¹) of the P parameters, and the evidence is greatest
-  // where λ·|θ|² / loss = γ / (N - γ).
+  // The data determine γ of the parameters, and the evidence is greatest where
+  // λ·|θ|² / loss = γ / (N - γ).
   void WeighEvidence() {
     const double old = penalty_.strength;
-    if (!FactorizeWith(0)) return;
-    const double determined = static_cast<double>(size_) - 2 * old * TraceOfInverse(factor_);
+    const std::optional<double> count = damped_.DeterminedParameters(penalty_);
+    if (!count) return;
+    const double determined = *count;
     const double spare = std::max(residuals_ - determined, 1.0);
     const double caution =
         method_.evidence == Evidence::kCautious ? kCaution * residuals_ / spare : 1;
@@ -148,29 +137,33 @@ class DampedSolver {
 
   // The damped Gauss-Newton step with its correction for the curvature of the predictions.
   std::optional<std::vector<double>> Propose() {
-    if (!FactorizeWith(run_.damping * diagonal_)) return std::nullopt;
-    std::vector<double> velocity = gradient_;
-    Solve(factor_, velocity);
-    if (HasKinks(problem_.architecture)) return Moved(run_.parameters, -1, velocity);
+    const auto velocity =
+        damped_.Step(run_.parameters, gradient_, penalty_, run_.damping * diagonal_);
+    if (!velocity) return std::nullopt;
+    if (HasKinks(problem_.architecture)) return Allowed(Moved(run_.parameters, 1, *velocity));
     std::vector<double> acceleration(size_);
-    objective_.Bend(run_.parameters, velocity, acceleration);
-    Solve(factor_, acceleration);
-    const bool in_range = Norm(acceleration) <= kMostAcceleration * Norm(velocity);
+    objective_.Bend(run_.parameters, *velocity, acceleration);
+    damped_.Solve(acceleration);
+    const bool in_range = Norm(acceleration) <= kMostAcceleration * Norm(*velocity);
     if (!in_range) return std::nullopt;
-    return Moved(Moved(run_.parameters, -1, velocity), -0.5, acceleration);
+    return Allowed(Moved(Moved(run_.parameters, 1, *velocity), -0.5, acceleration));
+  }
+
+  std::vector<double> Allowed(std::vector<double> parameters) const {
+    Project(problem_.signs, parameters);
+    return parameters;
   }
 
   // The step s for which Jᵀ·r(θ + s) + damping·s = 0, with the true residuals r but the Jacobian J
   // at θ. The chord method finds it (Kelley, 1995), and its first iterate is the usual step.
   std::optional<std::vector<double>> ProposeByChords(double before) {
     const double damping = run_.damping * diagonal_;
-    if (!FactorizeWith(damping)) return std::nullopt;
-    std::optional<std::vector<double>> step = Downhill(gradient_);
+    auto step = damped_.Step(run_.parameters, gradient_, penalty_, damping);
     std::optional<std::vector<double>> best;
     double least = std::numeric_limits<double>::infinity();
     AndersonMixer mixer;
     for (int count = 0, setbacks = 0; step && count < kMostCorrections; ++count) {
-      std::vector<double> trial = Moved(run_.parameters, 1, *step);
+      std::vector<double> trial = Allowed(Moved(run_.parameters, 1, *step));
       std::vector<double> slopes(size_);
       double total = objective_.PullBack(trial, slopes);
       total += penalty_.Apply(problem_.architecture, trial, slopes);
@@ -190,7 +183,7 @@ class DampedSolver {
 
   // Minus the gradient, divided by the factorised matrix.
   std::vector<double> Downhill(std::vector<double> gradient) const {
-    Solve(factor_, gradient);
+    damped_.Solve(gradient);
     Multiply(gradient, -1);
     return gradient;
   }
@@ -231,8 +224,7 @@ class DampedSolver {
   double residuals_;
   Objective<double> objective_;
   NormalEquations system_;
-  Arena<double> arena_;
-  Matrix<double> factor_;
+  DampedSystem damped_;
   Penalty penalty_;  // the problem's, with the strength that the evidence has given it
   std::vector<double> gradient_;
   double diagonal_ = 0;

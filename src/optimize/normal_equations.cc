@@ -43,9 +43,13 @@ NormalEquations::Worker::Worker(const Problem& problem, const Packed<double>& pa
   factors.reserve(kGatheredRows);
 }
 
-void NormalEquations::Worker::Flush() {
+void NormalEquations::Worker::Flush(std::span<const int64_t> columns) {
   if (factors.empty()) return;
-  const Matrix<const double> gathered = rows.Rows(0, std::ssize(factors));
+  const Matrix<double> gathered = rows.Rows(0, std::ssize(factors)).Columns(0, std::ssize(columns));
+  for (int64_t row = 0; gathered.columns < rows.columns && row < gathered.rows; ++row) {
+    double* const values = rows[row];
+    for (size_t index = 0; index < columns.size(); ++index) values[index] = values[columns[index]];
+  }
   if (empty) std::ranges::fill(gradient, 0);
   Syrk(gathered, matrix, !empty);
   AddRows(gathered, factors.data(), gradient);
@@ -59,6 +63,9 @@ NormalEquations::NormalEquations(const Problem& problem)
       totals_((size_ + 1) * size_),
       packed_(problem.architecture, totals_),
       tile_rows_(std::min(kTileRows, packed_.tile_rows())) {
+  for (int64_t index = 0; index < size_; ++index) {
+    if (problem.signs.empty() || problem.signs[index] != Sign::kZero) columns_.push_back(index);
+  }
   int threads = 1;
   for (const Term& term : problem.terms) {
     const int64_t rows = term.examples.size();
@@ -81,7 +88,7 @@ void NormalEquations::AddTile(const Term& term, Tile<double>& tile, Worker& work
     tile.Select(block);
     for (int64_t output = 0; output < tile.outputs(); ++output) {
       if (std::ssize(worker.factors) + tile.rows() > kGatheredRows) {
-        worker.Flush();
+        worker.Flush(columns_);
         problem_.monitor.Check();
       }
       const Matrix<double> rows = worker.rows.Rows(std::ssize(worker.factors), tile.rows());
@@ -102,11 +109,19 @@ void NormalEquations::AddTile(const Term& term, Tile<double>& tile, Worker& work
 }
 
 void NormalEquations::Commit(Worker& worker) {
-  for (int64_t row = 0; row < size_; ++row) {
-    AddScaled(std::span(totals_).subspan(row * size_ + row, size_ - row), 1,
-              worker.matrix.Row(row).subspan(row));
+  const Matrix<double> whole(totals_.data(), size_ + 1, size_);
+  for (int64_t row = 0; row < std::ssize(columns_); ++row) {
+    const double* const from = worker.matrix[row];
+    double* const to = whole[columns_[row]];
+    if (std::ssize(columns_) == size_) {
+      AddScaled({to + row, to + size_}, 1, {from + row, from + size_});
+    } else {
+      for (int64_t index = row; index < std::ssize(columns_); ++index) {
+        to[columns_[index]] += from[index];
+      }
+    }
+    whole[size_][columns_[row]] += worker.gradient[row];
   }
-  AddScaled(std::span(totals_).last(size_), 1, worker.gradient);
 }
 
 // Only the upper triangle travels. It is packed against the gradient, in place.
@@ -136,7 +151,7 @@ void NormalEquations::AddTerm(size_t index) {
       worker.tiles[index].Load(nullptr, first, std::min(tile_rows_, end - first));
       AddTile(term, worker.tiles[index], worker);
     }
-    worker.Flush();
+    worker.Flush(columns_);
   };
   ParallelInOrder(CeilDivide(rows, block_rows), std::ssize(workers_), build,
                   [&](int thread) { Commit(workers_[thread]); });

@@ -21,15 +21,16 @@ class NormalEquations {
 
   void Linearize(std::span<const double> parameters);
 
-  // The upper triangle of Jᵀ·C·J, where C holds the weighted curvatures of the mean loss.
+  // The upper triangle of Jᵀ·C·J, where C holds the weighted curvatures of the mean loss. The
+  // Jacobian has zeros for the parameters that must be 0, which cost no products.
   Matrix<const double> matrix() const { return {totals_.data(), size_, size_}; }
   std::span<const double> gradient() const { return std::span(totals_).last(size_); }
 
  private:
   struct Worker {
     Worker(const Problem& problem, const Packed<double>& packed, int64_t tile_rows);
-    // Adds the rows gathered so far to this thread's share.
-    void Flush();
+    // Adds the rows gathered so far to this thread's share, which has only these columns.
+    void Flush(std::span<const int64_t> columns);
 
     std::vector<Tile<double>> tiles;  // one for each term
     Arena<double> arena;
@@ -47,7 +48,8 @@ class NormalEquations {
 
   const Problem& problem_;
   int64_t size_;
-  std::vector<double> totals_;  // the matrix, then the gradient
+  std::vector<int64_t> columns_;  // the parameters that can change
+  std::vector<double> totals_;    // the matrix, then the gradient
   Packed<double> packed_;
   int64_t tile_rows_;
   std::vector<Worker> workers_;

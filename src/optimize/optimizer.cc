@@ -47,6 +47,7 @@ void Run::Record(std::span<const double> new_parameters, double new_loss, int64_
 
 void Optimize(const Problem& problem, const Method& method, Run& run) {
   run.penalty = problem.penalty.strength;
+  Project(problem.signs, run.parameters);
   if (IsStochastic(method.optimizer)) return Stochastic(problem, method, run);
   (method.optimizer == Optimizer::kLbfgs ? Lbfgs : LevenbergMarquardt)(problem, method, run);
 }

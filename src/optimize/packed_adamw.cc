@@ -27,6 +27,24 @@ void ZeroPadding(Matrix<float> matrix) {
   }
 }
 
+// For each parameter, `end` if its sign allows that, or else 0.
+std::vector<double> LimitsToward(double end, std::span<const Sign> signs) {
+  std::vector<double> limits(signs.size(), end);
+  Project(signs, limits);
+  return limits;
+}
+
+// Those that the update changes.
+Matrix<float> UpdatedWeights(const PackedLayer<float>& layer) {
+  return layer.narrow ? layer.transposed : layer.weights;
+}
+
+void Clamp(Matrix<float> weights, Matrix<const float> least, Matrix<const float> most) {
+  for (int64_t at = 0; at < weights.rows * weights.stride; ++at) {
+    weights.data[at] = std::min(std::max(weights.data[at], least.data[at]), most.data[at]);
+  }
+}
+
 }  // namespace
 
 bool PackedAdamW::Suits(const Problem& problem, const Method& method) {
@@ -71,6 +89,11 @@ PackedAdamW::PackedAdamW(const Problem& problem, const Method& method,
   examples.GatherInputs(order_, Matrix(inputs_.data(), rows_, problem.architecture.inputs()));
   examples.GatherTargets(order_, kValues, {targets_.data(), rows_, layers_.outputs()},
                          {weights_.data(), rows_, layers_.outputs()});
+  if (!problem.signs.empty()) {
+    const std::span<const Sign> signs = problem.signs.last(layers_.parameter_count());
+    least_.emplace(layers_, LimitsToward(std::numeric_limits<float>::lowest(), signs));
+    most_.emplace(layers_, LimitsToward(std::numeric_limits<float>::max(), signs));
+  }
   if (!method_.fixed_first_layer) return;
   first_layer_.emplace(Architecture({problem.architecture[0]}), start);
   batch_inputs_.resize(packed_.tile_rows() * first_layer_->inputs());
@@ -138,8 +161,12 @@ void PackedAdamW::Update(double rate, int64_t rows) {
   const SimdKernels<float>& simd = Simd<float>();
   for (int64_t index = 0; index < packed_.depth(); ++index) {
     const PackedLayer<float>& layer = packed_[index];
-    simd.adamw(step, layer.narrow ? layer.transposed : layer.weights, gradient_.Weights(index),
-               first_moments_.Weights(index), second_moments_.Weights(index));
+    simd.adamw(step, UpdatedWeights(layer), gradient_.Weights(index), first_moments_.Weights(index),
+               second_moments_.Weights(index));
+    if (least_) {
+      Clamp(UpdatedWeights(layer), UpdatedWeights((*least_)[index]),
+            UpdatedWeights((*most_)[index]));
+    }
     if (layer.narrow) ZeroPadding(layer.transposed);
     // No gradient goes back through the first layer.
     if (index > 0 && !layer.narrow) simd.transpose(layer.weights, layer.transposed);

@@ -49,6 +49,10 @@ class PackedAdamW {
   GradientSum<float> first_moments_;
   GradientSum<float> second_moments_;
 
+  // If there are limits on signs: the least and the most that each weight may be.
+  std::optional<Packed<float>> least_;
+  std::optional<Packed<float>> most_;
+
   std::optional<Packed<float>> first_layer_;  // if it is fixed
   std::vector<float> batch_inputs_;
 

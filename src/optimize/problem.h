@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
+#include "network/signs.h"
 #include "network/sweep.h"
 #include "optimize/loss.h"
 #include "optimize/monitor.h"
@@ -77,6 +78,8 @@ struct Problem {
   std::vector<Term> terms;  // an epoch is one pass over the rows of the first
   Penalty penalty;
   Monitor& monitor;
+  // Empty, or one for each parameter. Every optimiser keeps to them at every step that it records.
+  std::span<const Sign> signs{};
 
   // Over all terms and the whole team.
   int64_t total_residuals() const;

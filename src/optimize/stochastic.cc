@@ -1,4 +1,5 @@
-// AdamW (Loshchilov and Hutter, 2019) and SGD with momentum, on mini-batches.
+// AdamW (Loshchilov and Hutter, 2019) and SGD with momentum, on mini-batches. Each step is
+// projected onto any limits on signs.
 #include <algorithm>
 #include <numbers>
 
@@ -125,6 +126,7 @@ class Stepper {
  public:
   Stepper(const Problem& problem, const Method& method)
       : method_(method),
+        signs_(problem.signs),
         batches_(problem, method),
         objective_(problem, batches_.MostRows()),
         gradient_(problem.architecture.parameter_count()),
@@ -138,11 +140,13 @@ class Stepper {
     if (!std::isfinite(cost.loss)) FailDiverged(method_, state[0]);
     Update(method_.optimizer, method_.mini_batches, rate, std::span(gradient_).subspan(fixed_),
            parameters.subspan(fixed_), state);
+    Project(signs_, parameters);
     return cost;
   }
 
  private:
   const Method& method_;
+  std::span<const Sign> signs_;
   Batches batches_;
   Objective<T> objective_;
   std::vector<double> gradient_;

@@ -1,0 +1,18 @@
+// How a fit keeps a shape. The shape rides on the observations, and each trial on them is trained
+// within the signs that guarantee it (network/shaped_layers.h). A mean of such networks has the
+// shape too. So the default fit compares, refits, averages and copies networks as it always does,
+// and whatever it has when it is stopped early has the shape.
+#pragma once
+
+#include "fit/trial.h"
+#include "network/shape.h"
+
+namespace uat {
+
+// In the columns that the layers read. It is empty if the observations have none.
+Shape ShapeOf(const Samples& samples);
+
+// Sets the signs of a trial that has its first parameters, and gives a random start those signs.
+void ImposeShape(Trial& trial, Random& random);
+
+}  // namespace uat
