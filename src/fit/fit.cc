@@ -4,11 +4,12 @@
 
 #include "base/vectors.h"
 #include "fit/cross_validation.h"
-#include "fit/form/form_search.h"
 #include "fit/input_kinds.h"
+#include "fit/shape/shaped_fit.h"
 #include "fit/spread_fit.h"
 #include "fit/support_fit.h"
 #include "io/model_file.h"
+#include "network/shape.h"
 
 namespace uat {
 namespace {
@@ -103,6 +104,7 @@ Json Report(const TableFit& fit, const Options& options) {
                              {"options", options.Recorded()},
                              {"rows", summary.training.rows}};
   if (const Network* network = FirstNetwork(fit.model)) AddRun(*network, summary, report);
+  if (const Shape* shape = fit.model.shape()) report.Set("shape", Describe(*shape));
   AddErrors("training", summary.training, report);
   if (summary.held_out) {
     report.Set("held_out_method",
@@ -133,9 +135,9 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
   Monitor monitor(team, ParseAllowance(options), std::move(progress));
   RequireSameProblem(data, start, options, team);
   const FitSettings settings = ParseFitSettings(options);
-  const Data checked = CheckedData(data, start, settings);
+  const Data checked = WithShape(CheckedData(data, start, settings), start, settings);
   TableFit fit = settings.folds ? FitAndCrossValidate(checked, start, settings, monitor)
-                                : FitInForm(checked, start, settings, monitor);
+                                : FitInShape(checked, start, settings, monitor);
 
   if (std::optional<Spread> spread = FitSpread(checked, fit, settings, monitor)) {
     fit.model.SetSpread(std::move(*spread));

@@ -5,15 +5,29 @@
 namespace uat {
 
 // The flag of a gap is free.
-Shape ShapeOf(const Samples& samples) {
-  const Observations& data = samples.observations();
+Shape ShapeOf(const Observations& data) {
   if (!data.shape) return {};
   std::vector<int64_t> sources;
-  for (const int64_t column : samples.columns()) {
+  for (int64_t column = 0; column < data.inputs.columns(); ++column) {
     const bool is_value = data.encoding == nullptr || data.encoding->IsSmooth(column);
     sources.push_back(is_value ? data.Source(column) : -1);
   }
   return data.shape->OnInputs(sources);
+}
+
+Shape ShapeOf(const Samples& samples) {
+  return ShapeOf(samples.observations()).OnInputs(samples.columns());
+}
+
+// Blocks share no units. The width grows only with the root of their number, as the weights between
+// them are zeros that still take room.
+Family WithRoomForShape(Family family, const Samples& samples) {
+  const Shape shape = ShapeOf(samples);
+  if (shape.empty()) return family;
+  if (!Suits({family.activation}, shape)) family.activation = Activation::kSoftplus;
+  const int64_t blocks = BlockCount(shape, samples.outputs());
+  family.width = RoundUp(Scaled(family.width, std::sqrt(blocks)), blocks);
+  return family;
 }
 
 void ImposeShape(Trial& trial, Random& random) {

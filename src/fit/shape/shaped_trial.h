@@ -4,13 +4,19 @@
 // and whatever it has when it is stopped early has the shape.
 #pragma once
 
+#include "fit/sizing.h"
 #include "fit/trial.h"
 #include "network/shape.h"
 
 namespace uat {
 
-// In the columns that the layers read. It is empty if the observations have none.
+// Each is empty if the observations have none. The first is in the columns of their inputs, which
+// may be features, and the second in those that the layers read.
+Shape ShapeOf(const Observations& data);
 Shape ShapeOf(const Samples& samples);
+
+// The nearest family that can have the samples' shape.
+Family WithRoomForShape(Family family, const Samples& samples);
 
 // Sets the signs of a trial that has its first parameters, and gives a random start those signs.
 void ImposeShape(Trial& trial, Random& random);

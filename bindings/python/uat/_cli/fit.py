@@ -10,6 +10,7 @@ import uat
 from uat._cli import fit_data, messages, option_flags, saving, table_flags
 from uat._cli.messages import DataError, UsageError
 from uat._convert.text import counted
+from uat._fitting.columns import SHAPE_OPTIONS
 from uat._model.report_summary import joined
 
 USAGE = "TABLE [--target COLUMN]... [--inputs COLUMN]... -o MODEL [options]"
@@ -93,7 +94,9 @@ def _fit(data: fit_data.FitData, options: dict[str, Any]) -> uat.Network:
         return uat.fit(x, y, **options, **data.options)
     except ValueError as error:
         # The numbers have been checked, so with no options it is their amount or their size.
-        is_default = not (options or data.options.keys() & {"log_inputs", "log_outputs"})
+        is_default = not (
+            options or data.options.keys() & {"log_inputs", "log_outputs", *SHAPE_OPTIONS}
+        )
         raise (DataError if is_default else UsageError)(messages.explained(error)) from None
 
 

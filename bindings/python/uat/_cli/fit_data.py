@@ -92,6 +92,12 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
         "missing_targets": flags(missing, targets),
         "periodic": [periods.get(column, 0.0) for column in inputs] if periods else None,
     }
+    options |= option_flags.shape_options(
+        arguments,
+        [table.names[column] for column in inputs],
+        [table.names[column] for column in targets],
+        lambda word: [table.names[column] for column in columns.find_columns(table, [word])],
+    )
     for column, found in groups.items():
         options["groups"] = found.finish(values[column], table.say, has_gaps=False)
     return FitData(

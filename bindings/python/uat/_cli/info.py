@@ -12,7 +12,8 @@ import uat
 from uat._cli import columns, messages
 from uat._convert.arrays import Array
 from uat._convert.text import counted
-from uat._model.report_summary import joined
+from uat._model.report_entries import Entries
+from uat._model.report_summary import joined, shape_fields
 
 USAGE = "MODEL [--json]"
 
@@ -48,6 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
     report = str(net.report or f"{'Report':<16}none: no fit has measured this model's error")
     for label, lines in sections.items():
         messages.print_fields(("" if index else label, line) for index, line in enumerate(lines))
+    # A report gives the guarantee itself, but a new domain clears the report and not the guarantee.
+    if "shape" not in (net.report or ()):
+        messages.print_fields(
+            shape_fields(Entries(net._describe()), net.input_names, net.output_names)
+        )
     print(report)
     return messages.SUCCESS
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from uat._binding.options import as_options, option_table
 from uat._cli.messages import UsageError, explained, flag, listed, quoted
+from uat._fitting.columns import SHAPE_OPTIONS
 
 # These take columns, where the library takes a flag for each column.
 _BY_COLUMN = {
@@ -27,6 +28,9 @@ def add_option_flags(parser: argparse.ArgumentParser, call: str) -> None:
         if name in _BY_COLUMN:
             text = f"{text.partition(': one flag')[0]}: {_BY_COLUMN[name]}."
             settings = {"action": "append", "default": [], "nargs": "?", "metavar": "COLUMN"}
+        elif name in SHAPE_OPTIONS:
+            text = f"{re.split('[:.] ', text)[0]}. OUTPUT:INPUT applies to that output alone."
+            settings = {"action": "append", "default": [], "metavar": "[OUTPUT:]INPUT"}
         elif name == "periodic":
             text = "The period of inputs that repeat, such as heading=360 or phase=2pi."
             settings = {"action": "append", "default": [], "metavar": "COLUMN=PERIOD"}
@@ -44,7 +48,9 @@ def add_option_flags(parser: argparse.ArgumentParser, call: str) -> None:
 
 def chosen_options(arguments: argparse.Namespace, call: str) -> dict[str, Any]:
     """The options that were given, checked before any long work, without those of columns."""
-    names = (name for name in _entries(call) if name not in (*_BY_COLUMN, "periodic"))
+    names = (
+        name for name in _entries(call) if name not in (*_BY_COLUMN, *SHAPE_OPTIONS, "periodic")
+    )
     given = {name: getattr(arguments, name) for name in names}
     try:
         as_options(given)
@@ -61,6 +67,24 @@ def picked_names(
     if strangers := [name for name in picked if name not in names]:
         raise UsageError(f"{flag(option)} has {quoted(strangers[0])}, not one of {listed(names)}")
     return picked
+
+
+def shape_options(
+    arguments: argparse.Namespace,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    find: Callable[[str], list[str]],
+) -> dict[str, dict[int, list[int]]]:
+    """{output: inputs} for each shape that a flag asks for. `find` turns a word into names."""
+    options: dict[str, dict[int, list[int]]] = {}
+    for option in SHAPE_OPTIONS:
+        for word in getattr(arguments, option):
+            # An input's own name may hold a colon.
+            output, _, rest = ("", "", word) if word in inputs else word.rpartition(":")
+            picked = [inputs.index(name) for name in picked_names(option, [rest], inputs, find)]
+            for name in picked_names(option, [output or None], outputs, find):
+                options.setdefault(option, {}).setdefault(outputs.index(name), []).extend(picked)
+    return options
 
 
 def periods(words: list[str]) -> Iterator[tuple[str, float]]:

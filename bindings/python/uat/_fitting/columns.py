@@ -1,6 +1,6 @@
 """Arguments that choose columns, each by its name or its index."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,9 @@ from uat._convert.scalars import as_integer, as_number
 Key = int | str
 Keys = bool | Key | Sequence[Key]
 Names = Sequence[str] | None
+ShapeKeys = Keys | Mapping[Key, Keys]  # inputs, or {output: inputs}
+
+SHAPE_OPTIONS = ("increasing", "decreasing", "convex")
 
 
 def position_of(option: str, key: object, names: Names, count: int) -> int:
@@ -55,6 +58,23 @@ def as_periods(periodic: Any, names: Names, count: int) -> object:
             raise ValueError(f"the period of {key!r} is {period}, but must be positive and finite")
         periods[position_of("periodic", key, names, count)] = period
     return periods if any(periods) else None
+
+
+def shape_flags(
+    options: dict[str, Any], input_names: Names, inputs: int, output_names: Names, outputs: int
+) -> None:
+    """Turns the inputs, or the {output: inputs}, of each shape in `options` into its flags."""
+    for option in SHAPE_OPTIONS:
+        keys = options.get(option)
+        if isinstance(keys, Mapping):
+            flags = np.zeros((outputs, inputs), bool)
+            for output, own in keys.items():
+                row = position_of(f"{option}, as an output,", output, output_names, outputs)
+                flags[row, list(positions_of(option, own, input_names, inputs))] = True
+        else:
+            flags = np.zeros(inputs, bool)
+            flags[list(positions_of(option, keys, input_names, inputs))] = True
+        options[option] = flags.ravel().tolist() if flags.any() else None
 
 
 def logarithm_flags(option: str, value: object, names: Names) -> object:

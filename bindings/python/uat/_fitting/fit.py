@@ -12,7 +12,16 @@ from uat._binding.options import as_options
 from uat._convert.arrays import Array, as_real
 from uat._convert.frames import as_table, column_labels
 from uat._convert.text import with_names
-from uat._fitting.columns import Key, Keys, as_list, as_periods, logarithm_flags, positions_of
+from uat._fitting.columns import (
+    Key,
+    Keys,
+    ShapeKeys,
+    as_list,
+    as_periods,
+    logarithm_flags,
+    positions_of,
+    shape_flags,
+)
 from uat._fitting.groups import as_groups
 from uat._fitting.mpi import ranks_of
 from uat._fitting.progress import ProgressOption
@@ -28,6 +37,9 @@ def fit(
     missing: Keys | None = None,
     missing_targets: Keys | None = None,
     periodic: Mapping[Key, float] | ArrayLike | None = None,
+    increasing: ShapeKeys | None = None,
+    decreasing: ShapeKeys | None = None,
+    convex: ShapeKeys | None = None,
     weights: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     jacobians: ArrayLike | None = None,
@@ -47,6 +59,8 @@ def fit(
     missing: the inputs in which NaN or None means "not known", or True for all.
     missing_targets: the outputs whose NaN targets and Jacobian entries are left out, or True.
     periodic: {column: period} for the inputs in which the model must repeat.
+    increasing, decreasing, convex: the inputs in which every output is guaranteed to have that
+        shape, or {output: inputs}. See docs/shapes.md.
     weights: one for each row. 2 counts a row twice, and 0 leaves it out.
     groups: a label for each row, as text or numbers. Rows with one label are held out together.
     jacobians: d y / d x, as (rows, outputs, inputs), to fit along with the values.
@@ -87,6 +101,8 @@ def fit(
             ranks.join(data)
             for option, table in (("log_inputs", inputs), ("log_outputs", targets)):
                 options[option] = logarithm_flags(option, options.get(option), table.names)
+            options.update(increasing=increasing, decreasing=decreasing, convex=convex)
+            shape_flags(options, inputs.names, columns, targets.names, targets.rows.shape[1])
             flags = _gap_options(missing, missing_targets, inputs, targets)
             periods = as_periods(periodic, inputs.names, columns)
             settings = as_options({**options, **flags, "periodic": periods})

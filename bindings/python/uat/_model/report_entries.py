@@ -47,6 +47,9 @@ class Entries:
     def texts(self, name: str) -> list[str]:
         return self._list(name, _TEXT, "sentences")
 
+    def objects(self, name: str) -> list["Entries"]:
+        return list(map(Entries, self._list(name, (dict,), "objects")))
+
     def count(self, name: str) -> int:
         """The length of a list of lists."""
         return len(self._list(name, (list,), "lists"))

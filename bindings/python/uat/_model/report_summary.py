@@ -25,6 +25,7 @@ def summary_fields(entries: Entries, input_names: Names, output_names: Names) ->
         fields = list(_fit_fields(entries, input_names, output_names))
     else:
         fields = list(_approximation_fields(entries, input_names, output_names))
+    fields += shape_fields(entries, input_names, output_names)
     reason = entries.text("stop_reason").replace("_", " ")
     seconds, seed = entries.number("seconds"), entries.integer("seed")
     fields.append(("Float adds", f"up to {_number(entries.number('float_error'))}"))
@@ -51,6 +52,27 @@ def output_fields(
     if len(shown) < len(errors):
         lines = [f"all {len(errors):,} outputs: {whole}", *(f"  worst: {line}" for line in lines)]
     return [("" if index else label, line) for index, line in enumerate(lines)]
+
+
+def shape_fields(entries: Entries, input_names: Names, output_names: Names) -> list[Field]:
+    """A line for each rule of the guaranteed shape. The entries may also be a description's."""
+
+    def listed(rule: Entries, key: str, names: Names) -> str:
+        if names and not all(0 <= index < len(names) for index in rule.integers(key)):
+            raise DamagedReport("'shape' has a column that the model lacks")
+        return joined([_name(names, index) for index in rule.integers(key)])
+
+    rules = entries.objects("shape") if "shape" in entries else []
+    lines = []
+    for rule in rules[:_MOST_OUTPUTS]:
+        inputs = {
+            it: listed(rule, it, input_names) for it in ("increasing", "decreasing", "convex")
+        }
+        text = "; ".join(f"{word} in {names}" for word, names in inputs.items() if names)
+        lines.append(f"{listed(rule, 'outputs', output_names)}: {text}")
+    if len(rules) > _MOST_OUTPUTS:
+        lines.append(f"and {len(rules) - _MOST_OUTPUTS:,} more")
+    return [("" if index else "Guaranteed", line) for index, line in enumerate(lines)]
 
 
 def joined(names: Sequence[str]) -> str:
@@ -153,6 +175,8 @@ def _approximation_fields(entries: Entries, input_names: Names, names: Names) ->
     errors = entries.numbers("max_error_by_output", len(names) if names else None)
     whole = _number(entries.number("max_error"))
     yield from output_fields("Largest error", names, errors, lambda it: _number(errors[it]), whole)
+    if "max_slope_error" in entries:
+        yield "Slope error", _slope_error(entries)
     point = ", ".join(f"{value:.6g}" for value in entries.numbers("worst_point"))
     where = f"({point})" if point else "outside the domain, since that was narrowed"
     yield "Worst point", f"{where}, at {_number(entries.number('goal_ratio'))} times the goal"
@@ -160,6 +184,17 @@ def _approximation_fields(entries: Entries, input_names: Names, names: Names) ->
         yield from _seam_fields(entries, names, len(errors))
     if "diagnosis" in entries:
         yield "Missed", entries.text("diagnosis")
+
+
+def _slope_error(entries: Entries) -> str:
+    error = entries.number("max_slope_error")
+    if error == math.inf:
+        return "not known"
+    if "slope_noise" not in entries:
+        return _number(error)
+    return (
+        f"{_number(error)}, by differences with noise of {_number(entries.number('slope_noise'))}"
+    )
 
 
 def _border_fields(entries: Entries, names: Names) -> Iterator[Field]:

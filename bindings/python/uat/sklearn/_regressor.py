@@ -15,7 +15,7 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 
 from uat._convert.arrays import Array, as_cells
 from uat._convert.frames import is_frame
-from uat._fitting.columns import Key, Keys
+from uat._fitting.columns import Key, Keys, ShapeKeys
 from uat._fitting.fit import fit
 from uat._model.network import Network
 from uat._model.report import Report
@@ -33,6 +33,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     categories: the inputs that hold labels, by name or index. A frame's text columns always do.
     missing: the inputs in which NaN or None means "not known", or True for all.
     periodic: {column: period} for the inputs in which the model must repeat.
+    increasing, decreasing, convex: the inputs in which the model is guaranteed to have that shape,
+        or {output: inputs}.
     random_state: the fit's seed, or a RandomState to draw it from, or None for NumPy's own.
     n_jobs: the most threads, with -1 for one on each CPU. None leaves it to `uat.set_num_threads`.
 
@@ -46,6 +48,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         "categories": [*_COLUMNS, Mapping],
         "missing": _COLUMNS,
         "periodic": [Mapping, "array-like", None],
+        "increasing": [*_COLUMNS, Mapping],
+        "decreasing": [*_COLUMNS, Mapping],
+        "convex": [*_COLUMNS, Mapping],
         "random_state": ["random_state"],
         "n_jobs": [Integral, None],
     }
@@ -59,6 +64,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         categories: Keys | Mapping[Key, Any] | None = None,
         missing: Keys | None = None,
         periodic: Mapping[Key, float] | None = None,
+        increasing: ShapeKeys | None = None,
+        decreasing: ShapeKeys | None = None,
+        convex: ShapeKeys | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
@@ -68,6 +76,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.categories = categories
         self.missing = missing
         self.periodic = periodic
+        self.increasing = increasing
+        self.decreasing = decreasing
+        self.convex = convex
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -89,6 +100,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             categories=self.categories,
             missing=self.missing,
             periodic=self.periodic,
+            increasing=self.increasing,
+            decreasing=self.decreasing,
+            convex=self.convex,
             effort=self.effort,
             max_parameters=self.max_parameters,
             form=None if self.form == "plain" else self.form,
