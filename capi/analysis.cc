@@ -2,6 +2,7 @@
 #include "uat/uat.h"
 
 #include "analysis/bounds.h"
+#include "analysis/jacobian_bounds.h"
 #include "analysis/linear_regions.h"
 #include "boundary.h"
 #include "network/hidden_values.h"
@@ -18,6 +19,23 @@ namespace {
 template <class T>
 void ReturnArray(const std::vector<T>& values, T* array) {
   if (array != nullptr) std::ranges::copy(values, array);
+}
+
+uat_status FindBounds(const char* call, decltype(OutputBounds) find, const uat_model* model,
+                      const double* lower, const double* upper, const uat_options* options,
+                      double* low, double* high, double* gap, double* lowest_point,
+                      double* highest_point) {
+  return Guarded(call, [&] {
+    const Model& bounded = Unwrap(model);
+    const Box box{Vector("lower", lower, bounded.inputs()),
+                  Vector("upper", upper, bounded.inputs())};
+    const Bounds bounds = find(bounded, box, ParseBoundsSettings(OptionsFor("bounds", options)));
+    ReturnArray(bounds.low, low);
+    ReturnArray(bounds.high, high);
+    ReturnArray(bounds.gap, gap);
+    ReturnArray(bounds.lowest_point, lowest_point);
+    ReturnArray(bounds.highest_point, highest_point);
+  });
 }
 
 }  // namespace
@@ -83,16 +101,13 @@ uat_status uat_regions_get(const uat_regions* regions, int64_t* offsets, double*
 uat_status uat_bounds(const uat_model* model, const double* lower, const double* upper,
                       const uat_options* options, double* low, double* high, double* gap,
                       double* lowest_point, double* highest_point) {
-  return Guarded(__func__, [&] {
-    const Model& bounded = Unwrap(model);
-    const Box box{Vector("lower", lower, bounded.inputs()),
-                  Vector("upper", upper, bounded.inputs())};
-    const Bounds bounds =
-        OutputBounds(bounded, box, ParseBoundsSettings(OptionsFor("bounds", options)));
-    ReturnArray(bounds.low, low);
-    ReturnArray(bounds.high, high);
-    ReturnArray(bounds.gap, gap);
-    ReturnArray(bounds.lowest_point, lowest_point);
-    ReturnArray(bounds.highest_point, highest_point);
-  });
+  return FindBounds(__func__, OutputBounds, model, lower, upper, options, low, high, gap,
+                    lowest_point, highest_point);
+}
+
+uat_status uat_jacobian_bounds(const uat_model* model, const double* lower, const double* upper,
+                               const uat_options* options, double* low, double* high, double* gap,
+                               double* lowest_point, double* highest_point) {
+  return FindBounds(__func__, JacobianBounds, model, lower, upper, options, low, high, gap,
+                    lowest_point, highest_point);
 }

@@ -113,6 +113,39 @@ module uat_declarations
       integer(c_int32_t) :: c_std
     end function
 
+    function c_solve(model, target, start, rows, unknowns, outputs, count, tolerance, x, flags) &
+        bind(c, name="uat_solve")
+      import
+      type(c_ptr), value :: model, outputs, tolerance
+      real(c_double), intent(in) :: target(*)
+      type(c_ptr), value :: start, x
+      integer(c_int64_t), value :: rows, count
+      integer(c_int64_t), intent(in) :: unknowns(*)
+      integer(c_int32_t), intent(out) :: flags(*)
+      integer(c_int32_t) :: c_solve
+    end function
+
+    function c_solve_f32(model, target, start, rows, unknowns, outputs, count, tolerance, x, flags) &
+        bind(c, name="uat_solve_f32")
+      import
+      type(c_ptr), value :: model, outputs, tolerance
+      real(c_float), intent(in) :: target(*)
+      type(c_ptr), value :: start, x
+      integer(c_int64_t), value :: rows, count
+      integer(c_int64_t), intent(in) :: unknowns(*)
+      integer(c_int32_t), intent(out) :: flags(*)
+      integer(c_int32_t) :: c_solve_f32
+    end function
+
+    function c_jacobian_bounds(model, lower, upper, options, low, high, gap, lowest, highest) &
+        bind(c, name="uat_jacobian_bounds")
+      import
+      type(c_ptr), value :: model, options, lowest, highest
+      real(c_double), intent(in) :: lower(*), upper(*)
+      real(c_double), intent(out) :: low(*), high(*), gap(*)
+      integer(c_int32_t) :: c_jacobian_bounds
+    end function
+
     function c_interval(model, x, rows, level, low, high) bind(c, name="uat_interval")
       import
       type(c_ptr), value :: model

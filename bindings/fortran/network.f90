@@ -21,8 +21,10 @@ module uat_networks
     procedure :: input_count, output_count, parameter_count, piece_count
     procedure :: category_count, category_label, category_index
     procedure :: get_parameters, set_parameters, sgd_step, in_domain, region, report_json
+    procedure :: jacobian_bounds
     generic :: apply => apply_row, apply_rows, apply_row_f32, apply_rows_f32
     generic :: jacobian => jacobian_row, jacobian_rows, jacobian_row_f32, jacobian_rows_f32
+    generic :: solve => solve_row, solve_rows, solve_row_f32, solve_rows_f32
     generic :: std => std_row, std_rows, std_row_f32, std_rows_f32
     generic :: interval => interval_row, interval_rows, interval_row_f32, interval_rows_f32
     generic :: in_support => in_support_row, in_support_row_f32
@@ -31,6 +33,7 @@ module uat_networks
     generic :: assignment(=) => assign
     procedure, private :: apply_row, apply_rows, apply_row_f32, apply_rows_f32
     procedure, private :: jacobian_row, jacobian_rows, jacobian_row_f32, jacobian_rows_f32
+    procedure, private :: solve_row, solve_rows, solve_row_f32, solve_rows_f32
     procedure, private :: std_row, std_rows, std_row_f32, std_rows_f32
     procedure, private :: interval_row, interval_rows, interval_row_f32, interval_rows_f32
     procedure, private :: in_support_row, in_support_row_f32
@@ -325,6 +328,193 @@ contains
     call finish(c_region(self%model, x, one, labels), stat, errmsg)
     region = labels(1)
   end function
+
+  ! ---- Solving, and limits on the slopes ----
+
+  ! Changes x's unknowns so that the outputs equal the target. Both lists count from 1. Where solved
+  ! is false, x is only the nearest point that was found.
+  recursive subroutine solve_row(self, target, x, unknowns, solved, outputs, tolerance, &
+                                 stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: target(:)
+    real(c_double), intent(inout), contiguous, target :: x(:)
+    integer, intent(in) :: unknowns(:)
+    logical, intent(out) :: solved
+    integer, intent(in), optional :: outputs(:)
+    real(c_double), intent(in), optional, contiguous :: tolerance(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t) :: flags(1)
+    solved = .false.
+    if (unsolvable(self, shape(target), shape(x), size(unknowns), stat, errmsg)) return
+    call solve_in_place(self, c_loc(x), unknowns, flags, outputs, tolerance, stat, errmsg, &
+                        doubles=target)
+    solved = flags(1) == 1
+  end subroutine
+
+  recursive subroutine solve_rows(self, target, x, unknowns, solved, outputs, tolerance, &
+                                  stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: target(:, :)
+    real(c_double), intent(inout), contiguous, target :: x(:, :)
+    integer, intent(in) :: unknowns(:)
+    logical, intent(out) :: solved(:)
+    integer, intent(in), optional :: outputs(:)
+    real(c_double), intent(in), optional, contiguous :: tolerance(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t), allocatable :: flags(:)
+    solved = .false.
+    if (misshapen("solved", shape(solved), [size(x, 2)], stat, errmsg)) return
+    if (unsolvable(self, shape(target), shape(x), size(unknowns), stat, errmsg)) return
+    if (size(x) == 0) return
+    allocate (flags(size(solved)))
+    call solve_in_place(self, c_loc(x), unknowns, flags, outputs, tolerance, stat, errmsg, &
+                        doubles=target)
+    solved = flags == 1
+  end subroutine
+
+  recursive subroutine solve_row_f32(self, target, x, unknowns, solved, outputs, tolerance, &
+                                     stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: target(:)
+    real(c_float), intent(inout), contiguous, target :: x(:)
+    integer, intent(in) :: unknowns(:)
+    logical, intent(out) :: solved
+    integer, intent(in), optional :: outputs(:)
+    real(c_double), intent(in), optional, contiguous :: tolerance(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t) :: flags(1)
+    solved = .false.
+    if (unsolvable(self, shape(target), shape(x), size(unknowns), stat, errmsg)) return
+    call solve_in_place(self, c_loc(x), unknowns, flags, outputs, tolerance, stat, errmsg, &
+                        floats=target)
+    solved = flags(1) == 1
+  end subroutine
+
+  recursive subroutine solve_rows_f32(self, target, x, unknowns, solved, outputs, tolerance, &
+                                      stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_float), intent(in), contiguous :: target(:, :)
+    real(c_float), intent(inout), contiguous, target :: x(:, :)
+    integer, intent(in) :: unknowns(:)
+    logical, intent(out) :: solved(:)
+    integer, intent(in), optional :: outputs(:)
+    real(c_double), intent(in), optional, contiguous :: tolerance(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(c_int32_t), allocatable :: flags(:)
+    solved = .false.
+    if (misshapen("solved", shape(solved), [size(x, 2)], stat, errmsg)) return
+    if (unsolvable(self, shape(target), shape(x), size(unknowns), stat, errmsg)) return
+    if (size(x) == 0) return
+    allocate (flags(size(solved)))
+    call solve_in_place(self, c_loc(x), unknowns, flags, outputs, tolerance, stat, errmsg, &
+                        floats=target)
+    solved = flags == 1
+  end subroutine
+
+  ! Fails, and is true, unless the shapes of the target and of x suit so many unknowns.
+  recursive logical function unsolvable(self, target, x, count, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    integer, intent(in) :: target(:), x(:), count
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer :: needed(2)
+    unsolvable = .true.
+    if (empty(self, stat, errmsg)) return
+    needed = [self%input_count(), x(size(x))]
+    if (misshapen("x", x, needed(:size(x)), stat, errmsg)) return
+    needed(1) = count
+    unsolvable = misshapen("target", target, needed(:size(x)), stat, errmsg)
+  end function
+
+  ! The target is one of the last two, and x has its kind.
+  recursive subroutine solve_in_place(self, x, unknowns, flags, outputs, tolerance, stat, errmsg, &
+                                      doubles, floats)
+    class(uat_network), intent(in) :: self
+    type(c_ptr), intent(in) :: x
+    integer, intent(in) :: unknowns(:)
+    integer(c_int32_t), intent(out), contiguous :: flags(:)
+    integer, intent(in), optional :: outputs(:)
+    real(c_double), intent(in), optional, contiguous, target :: tolerance(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(c_double), intent(in), optional :: doubles(*)
+    real(c_float), intent(in), optional :: floats(*)
+    ! An automatic array would be on the heap, so a few unknowns have room of a fixed size.
+    integer(c_int64_t), target :: few(8, 2)
+    integer(c_int64_t), allocatable, target :: many(:, :)
+    integer(c_int64_t), pointer, contiguous :: lists(:, :)
+    type(c_ptr) :: chosen, limits
+    integer(c_int64_t) :: rows, count
+    integer :: at
+    flags = 0
+    chosen = c_null_ptr
+    limits = c_null_ptr
+    rows = size(flags)
+    count = size(unknowns)
+    do at = 1, size(unknowns)
+      if (no_such_input(unknowns(at), self%input_count(), stat, errmsg)) return
+    end do
+    lists => few
+    if (count > size(few, 1)) then
+      allocate (many(count, 2))
+      lists => many
+    end if
+    lists(:count, 1) = unknowns - 1
+    if (present(outputs) .and. count > 0) then
+      if (misshapen("outputs", shape(outputs), shape(unknowns), stat, errmsg)) return
+      if (any(outputs < 1 .or. outputs > self%output_count())) then
+        call fail(UAT_INVALID_ARGUMENT, "outputs must be from 1 to output_count()", stat, errmsg)
+        return
+      end if
+      lists(:count, 2) = outputs - 1
+      chosen = c_loc(lists(1, 2))
+    end if
+    if (present(tolerance) .and. count > 0) then
+      if (misshapen("tolerance", shape(tolerance), shape(unknowns), stat, errmsg)) return
+      limits = c_loc(tolerance)
+    end if
+    if (present(doubles)) then
+      call finish(c_solve(self%model, doubles, x, rows, lists, chosen, count, limits, x, flags), &
+                  stat, errmsg)
+    else
+      call finish(c_solve_f32(self%model, floats, x, rows, lists, chosen, count, limits, x, &
+                              flags), stat, errmsg)
+    end if
+  end subroutine
+
+  ! Limits low(inputs, outputs) and high(inputs, outputs) that each slope keeps over the box.
+  recursive subroutine jacobian_bounds(self, lower, upper, low, high, gap, options, stat, errmsg)
+    class(uat_network), intent(in) :: self
+    real(c_double), intent(in), contiguous :: lower(:), upper(:)
+    real(c_double), intent(out), contiguous :: low(:, :), high(:, :)
+    real(c_double), intent(out), optional :: gap(:, :)
+    type(uat_options), intent(in), optional :: options
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    real(c_double), allocatable :: gaps(:, :)
+    type(call_options) :: settings
+    integer(c_int32_t) :: status
+    integer :: needed(2)
+    if (empty(self, stat, errmsg)) return
+    needed = [self%input_count(), self%output_count()]
+    if (misshapen("lower", shape(lower), needed(:1), stat, errmsg)) return
+    if (misshapen("upper", shape(upper), needed(:1), stat, errmsg)) return
+    if (misshapen("low", shape(low), needed, stat, errmsg)) return
+    if (misshapen("high", shape(high), needed, stat, errmsg)) return
+    if (present(gap)) then
+      if (misshapen("gap", shape(gap), needed, stat, errmsg)) return
+    end if
+    allocate (gaps(needed(1), needed(2)))
+    status = settings%prepare(options)
+    if (status == UAT_OK) status = c_jacobian_bounds(self%model, lower, upper, settings%handle, &
+                                                     low, high, gaps, c_null_ptr, c_null_ptr)
+    if (status == UAT_OK .and. present(gap)) gap = gaps
+    call finish(status, stat, errmsg)
+  end subroutine
 
   ! ---- Error bars and support ----
 

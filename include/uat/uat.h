@@ -172,6 +172,36 @@ UAT_API uat_status uat_in_support(const uat_model* model, const double* x, int64
 UAT_API uat_status uat_in_support_f32(const uat_model* model, const float* x, int64_t rows,
                                       int32_t* inside);
 
+/* ---- Solving --------------------------------------------------------------------------------- */
+
+/* Finds the inputs that give a target. Each row of x[rows, inputs] is that of start[rows, inputs],
+ * with the inputs unknowns[count] changed so that the outputs[count] equal target[rows, count].
+ * NULL outputs are all of them, in order. x may be start itself. An unknown stays in the domain,
+ * and one that starts as NaN starts in its middle. An angle comes back in the turn nearest its
+ * start.
+ *
+ * solved[rows] is 1 where x is in the domain and meets the target, and else 0. The call succeeds
+ * either way. An unsolved row has the nearest point that was found, or NaN for its unknowns if its
+ * target is not finite or no point had a value. A target is met to rounding, or to within
+ * tolerance[count] in the outputs' units. If that is NULL, a target that falls within a small step
+ * between an approximation's pieces is met to within the measured error.
+ *
+ * With one unknown, a continuous model and a target between its values at the domain's two ends,
+ * the search always succeeds. With several unknowns it may miss a solution. Of several solutions it
+ * gives one, usually near the start.
+ *
+ * One row is as for uat_apply, with up to 8 unknowns and (inputs + 1)*(outputs + 1) at most 1024. A
+ * row's result does not depend on the others. The _f32 form computes in double, at points that are
+ * floats.
+ * Errors: UAT_INVALID_ARGUMENT for a column that repeats, an unknown that is a category, or a
+ * tolerance that is negative or not finite. */
+UAT_API uat_status uat_solve(const uat_model* model, const double* target, const double* start,
+                             int64_t rows, const int64_t* unknowns, const int64_t* outputs,
+                             int64_t count, const double* tolerance, double* x, int32_t* solved);
+UAT_API uat_status uat_solve_f32(const uat_model* model, const float* target, const float* start,
+                                 int64_t rows, const int64_t* unknowns, const int64_t* outputs,
+                                 int64_t count, const double* tolerance, float* x, int32_t* solved);
+
 /* ---- Error bars ------------------------------------------------------------------------------ */
 
 /* Fills deviations[rows, outputs] with the standard deviation of the model's error at each row,
@@ -206,7 +236,7 @@ UAT_API uat_status uat_interval_f32(const uat_model* model, const float* x, int6
  * nearest cell. The tests are made in double, so a row has one cell in either precision.
  *
  * Calls that need a single stack of layers refuse such a model with UAT_UNSUPPORTED: those that
- * train, compose or see inside it, uat_bounds excepted, those that read its layers, parameters or
+ * train, compose or see inside it, the bounds excepted, those that read its layers, parameters or
  * input shifts and scales, and those that replace its parameters or scalings. They also refuse a
  * fit with groups of outputs, in which each group has a network of its own. One of those groups may
  * have pieces instead, which are then the model's.
@@ -338,8 +368,9 @@ typedef struct uat_approximation uat_approximation;
  * 0 outputs, the first values say how many there are. The options, progress callback included, are
  * copied. Free it with uat_approximation_destroy, which allows NULL.
  * Options: tolerance or relative, which must not both be 0; max_evaluations, max_parameters,
- * max_seconds, effort, log_inputs, periodic, jacobians, form, invalid, border_distance, seed,
- * threads. Without periodic, the periods are those of any start. */
+ * max_seconds, effort, log_inputs, periodic, jacobians, form, invalid, border_distance, increasing,
+ * decreasing, convex, slope_tolerance, seed, threads. Without periodic, the periods are those of
+ * any start. */
 UAT_API uat_status uat_approximation_create(const double* lower, const double* upper,
                                             int64_t inputs, int64_t outputs,
                                             const uat_options* options,
@@ -543,6 +574,24 @@ UAT_API uat_status uat_bounds(const uat_model* model, const double* lower, const
                               const uat_options* options, double* low, double* high, double* gap,
                               double* lowest_point, double* highest_point);
 
+/* The same for the slopes. low, high and gap are [outputs, inputs], and lowest_point and
+ * highest_point are [outputs, inputs, inputs]. The limits hold for the exact slopes, on both sides
+ * of a kink, and for the finite ones that uat_jacobian returns. The search also goes on while a
+ * limit has another sign than all the slopes that were found.
+ *
+ * For a model of pieces they hold within each piece. The steps between pieces are not slopes, so
+ * the limits do not show that such a model is monotone, or bound its differences.
+ *
+ * A category's side is a range of indices, and holds the fitted labels among them. An angle's side
+ * may be in any period, or unbounded. The box also holds the gaps of each input that may be
+ * missing. Slopes along a category or a gap are 0.
+ * Options: relative_gap, max_boxes.
+ * Errors: as for uat_bounds; UAT_INVALID_ARGUMENT if a category's side holds no fitted label. */
+UAT_API uat_status uat_jacobian_bounds(const uat_model* model, const double* lower,
+                                       const double* upper, const uat_options* options, double* low,
+                                       double* high, double* gap, double* lowest_point,
+                                       double* highest_point);
+
 /* ---- Files ----------------------------------------------------------------------------------- */
 
 #define UAT_MAX_FILE_BYTES 2147483647
@@ -571,7 +620,8 @@ UAT_API uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** m
  *   void NAME(const double* x, double* y);
  *   void NAME_jacobian(const double* x, double* y, double* jacobian);   if with_jacobian is set
  *
- * for one row, and for a model of pieces also, as uat_region and uat_in_domain,
+ * for one row. The next two do as uat_region and uat_in_domain. A model of pieces always has both,
+ * and one with an encoding has the second, which with_domain_check adds to any other.
  *
  *   int NAME_region(const double* x);
  *   int NAME_in_domain(const double* x);
@@ -584,12 +634,15 @@ UAT_API uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** m
  *   int NAME_interval(const double* x, double level, double* low, double* high);
  *   int NAME_in_support(const double* x);
  *
+ * with_header also writes their declarations, to the path with its extension changed to .h. With
+ * the precision float, the arrays are of float; with float_only, the file has no double at all.
+ *
  * name is an identifier that C, C++ and their libraries leave free; NULL derives one
- * from the path. The file is replaced whole or not at all.
- * Options: precision, with_jacobian, with_error_bars, with_support.
+ * from the path. The file and its header are replaced whole or not at all.
+ * Options: precision, with_header, with_domain_check, with_jacobian, with_error_bars, with_support.
  * Errors: UAT_FILE_NOT_FOUND, UAT_IO_ERROR, UAT_LIMIT_EXCEEDED past UAT_MAX_C_PARAMETERS, and
- * UAT_UNSUPPORTED if the model lacks a part that is asked for, or the precision is float and a
- * parameter is beyond its range. */
+ * UAT_UNSUPPORTED if the model lacks a part that is asked for, or one of its numbers is beyond
+ * the range of the precision. */
 UAT_API uat_status uat_save_c(const uat_model* model, const char* path, const char* name,
                               const uat_options* options);
 
@@ -706,6 +759,9 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  * A model that uat_in_support takes has "support". Its "kind" is "domain" for an approximation, and
  * "rows" for a fit, which also gives the number of "boxes" and their "reach".
  *
+ * A model with a guaranteed shape has "shape": a list of rules, each with the indices "outputs",
+ * "increasing", "decreasing" and "convex". See docs/shapes.md.
+ *
  * A model that encodes its inputs also has "encoding", with an entry for each input as in the model
  * file. Its "widths" and "input_scaling" then begin with the encoding's features. */
 UAT_API uat_status uat_describe(const uat_model* model, char* buffer, int64_t capacity,
@@ -730,9 +786,9 @@ UAT_API int64_t uat_get_num_threads(void);
 typedef int32_t (*uat_interrupt_callback)(void* user);
 
 /* Sets the calling thread's interrupt callback, by which a host can obey Ctrl-C during a long batch
- * of values, derivatives or gradients, or a search for bounds or regions. NULL removes it. Results
- * do not depend on it. Remove it before a fit or an approximation: their progress callback stops
- * them and keeps the best model so far, where this one would lose it. */
+ * of values, derivatives, gradients or solutions, or a search for bounds or regions. NULL removes
+ * it. Results do not depend on it. Remove it before a fit or an approximation: their progress
+ * callback stops them and keeps the best model so far, where this one would lose it. */
 UAT_API uat_status uat_set_interrupt_callback(uat_interrupt_callback callback, void* user);
 
 /* The library's version, as the static text "major.minor.patch". */

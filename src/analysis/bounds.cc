@@ -1,7 +1,8 @@
 #include "analysis/bounds.h"
 
 #include "analysis/branch_and_bound.h"
-#include "analysis/piece_search.h"
+#include "analysis/extremes.h"
+#include "analysis/piece_enclosure.h"
 #include "analysis/scaled_intervals.h"
 #include "model/evaluate.h"
 #include "platform/parallel.h"
@@ -9,47 +10,9 @@
 namespace uat {
 namespace {
 
-// In multiply-adds. The default is about a second.
-constexpr double kDefaultWork = 8e10;
-constexpr double kMostWorkForWholeBox = 100 * kDefaultWork;
-
-// Every piece of a wave may hold an extreme, and takes about this many boxes to meet the default
-// gap. So the default work grows with the leaves, up to a limit.
-constexpr double kBoxesForLeaf = 100;
-constexpr double kMostWorkForLeaves = 5 * kDefaultWork;
-
 // Local search gets up to this much, and each search up to this many starts.
 constexpr double kExploringWork = kDefaultWork / 10;
 constexpr double kMostStarts = 32;
-
-// The searches for the least and the greatest of one output's last-layer values.
-template <class Search>
-struct Extremes {
-  Search least;
-  Search greatest;
-
-  Interval Proved() const { return {-least.limit(), greatest.limit()}; }
-  Interval Reached() const { return {-least.best_value(), greatest.best_value()}; }
-};
-
-// What the two searches found: limits on the last layer's values, and points in the user's units.
-struct ExtremesFound {
-  Interval proved;
-  std::vector<double> least_point;
-  std::vector<double> greatest_point;
-};
-
-void RequireAffordable(std::string_view what, double least_work) {
-  if (least_work <= kMostWorkForWholeBox) return;
-  Fail(Fault::kLimitExceeded, "the ", what, " is too large to bound: the undivided box would take ",
-       Rounded(least_work / kDefaultWork), " times the default work, and the limit is ",
-       kMostWorkForWholeBox / kDefaultWork);
-}
-
-int ThreadsForRound(double box_work, const Settings& settings) {
-  return ThreadsFor(SearchBudget::kRoundBoxes, SearchBudget::kRoundBoxes * box_work,
-                    settings.threads);
-}
 
 // The last layer's values whose outputs are within `relative_gap` of the range that was reached.
 Interval CloseEnough(const Scaling::Column& column, Interval reached, double relative_gap) {
@@ -67,27 +30,13 @@ Interval CloseEnough(const Scaling::Column& column, Interval reached, double rel
                           : Interval{reached.low - up, reached.high + down};
 }
 
-// The user's boxes, of which the undivided one was the first, or else the default work.
-SearchBudget BudgetFor(BoundsSettings settings, double default_work, double box_work) {
-  if (settings.max_boxes) return {*settings.max_boxes - 1, kUnbounded};
-  return {static_cast<int64_t>(default_work / box_work), default_work};
-}
-
-// Gives the searches a round each in turn, until none has work to do or the budget is spent.
-// `workers` is what a search's rounds run on.
 template <class Search, class Workers>
-void Narrow(std::vector<Extremes<Search>>& outputs, const Scaling& scaling, double relative_gap,
-            SearchBudget budget, const Workers& workers) {
-  for (bool spending = true; spending;) {
-    const int64_t before = budget.boxes;
-    for (int64_t output = 0; output < std::ssize(outputs); ++output) {
-      Extremes<Search>& extremes = outputs[output];
-      const Interval enough = CloseEnough(scaling[output], extremes.Reached(), relative_gap);
-      extremes.least.Round(-enough.low, budget, workers);
-      extremes.greatest.Round(enough.high, budget, workers);
-    }
-    spending = budget.boxes < before;
-  }
+void NarrowOutputs(std::vector<Extremes<Search>>& outputs, const Scaling& scaling,
+                   double relative_gap, SearchBudget budget, const Workers& workers) {
+  const auto close_enough = [&](int64_t output, Interval reached) {
+    return CloseEnough(scaling[output], reached, relative_gap);
+  };
+  Narrow(outputs, close_enough, budget, workers);
 }
 
 // A search's best point after a last climb, in the user's units.
@@ -101,6 +50,7 @@ std::vector<double> FinalPoint(const Scaling& scaling, const Sides& box, BestPoi
   return x;
 }
 
+// Here and below, the limits are on the last layer's values.
 std::vector<ExtremesFound> SearchOutputs(const Network& network, const Sides& box,
                                          BoundsSettings settings) {
   const Sides sides = ScaledSides(network.input_scaling(), box);
@@ -124,8 +74,8 @@ std::vector<ExtremesFound> SearchOutputs(const Network& network, const Sides& bo
   for (int64_t output = 0; output < network.outputs(); ++output) {
     outputs.push_back({start({output, -1}), start({output, 1})});
   }
-  Narrow(outputs, network.output_scaling(), settings.relative_gap,
-         BudgetFor(settings, kDefaultWork, box_work), enclosures);
+  NarrowOutputs(outputs, network.output_scaling(), settings.relative_gap,
+                BudgetFor(settings, kDefaultWork, box_work), enclosures);
 
   std::vector<ExtremesFound> found;
   for (Extremes<BranchAndBound>& extremes : outputs) {
@@ -137,47 +87,23 @@ std::vector<ExtremesFound> SearchOutputs(const Network& network, const Sides& bo
   return found;
 }
 
-// Starts all the searches, from one enclosure of each leaf's box.
-std::vector<Extremes<PieceSearch>> StartSearches(const Pieces& pieces,
-                                                 std::span<const LeafBox> leaves, double work) {
-  std::vector<Extremes<PieceSearch>> outputs;
+std::vector<Extremes<BoxSearch>> StartSearches(const Pieces& pieces,
+                                               std::span<const LeafBox> leaves, double work) {
+  std::vector<Extremes<BoxSearch>> outputs;
   for (int64_t output = 0; output < pieces.outputs(); ++output) {
-    outputs.push_back({{pieces, {output, -1}}, {pieces, {output, 1}}});
+    outputs.push_back({SearchBy<PieceEnclosure>(pieces, SignedOutput{output, -1}),
+                       SearchBy<PieceEnclosure>(pieces, SignedOutput{output, 1})});
   }
   const int threads = ThreadsFor(std::ssize(leaves), work, pieces.settings().threads);
-  std::vector<std::vector<std::pair<PieceBound, PieceBound>>> bounds(threads);
-  const auto enclose = [&](int64_t index, int worker) {
-    const LeafBox& leaf = leaves[index];
+  AdmitLeaves(outputs, leaves, threads, [&](const LeafBox& leaf) {
     PieceEnclosure enclosure(pieces, leaf, leaf.sides, leaf.borders);
-    bounds[worker].clear();
-    if (enclosure.empty()) return;
-    for (int64_t output = 0; output < pieces.outputs(); ++output) {
-      bounds[worker].push_back({enclosure.Bound({output, -1}), enclosure.Bound({output, 1})});
+    std::vector<BoxBound> bounds;
+    for (int64_t output = 0; !enclosure.empty() && output < pieces.outputs(); ++output) {
+      for (const double sign : {-1, 1}) bounds.push_back(enclosure.Bound({output, sign}));
     }
-  };
-  ParallelInOrder(std::ssize(leaves), threads, enclose, [&](int worker) {
-    for (size_t output = 0; output < bounds[worker].size(); ++output) {
-      outputs[output].least.Admit(std::move(bounds[worker][output].first));
-      outputs[output].greatest.Admit(std::move(bounds[worker][output].second));
-    }
+    return bounds;
   });
   return outputs;
-}
-
-// Any search's best point. Limits over a set that may be empty would mislead, so it fails if none
-// has one.
-std::vector<double> PointInDomain(std::span<const Extremes<PieceSearch>> outputs) {
-  bool empty = false;
-  for (const Extremes<PieceSearch>& extremes : outputs) {
-    for (const PieceSearch* search : {&extremes.least, &extremes.greatest}) {
-      if (!search->best_point().empty()) return search->best_point();
-      empty |= search->limit() == -kUnbounded;
-    }
-  }
-  if (empty) Fail(Fault::kInvalidArgument, "the box is wholly outside the model's domain");
-  Fail(Fault::kLimitExceeded,
-       "no point of the box was found in the model's domain; the box may only graze it, or "
-       "max_boxes may be too low");
 }
 
 std::vector<ExtremesFound> SearchOutputs(const Pieces& pieces, const Sides& box,
@@ -199,24 +125,15 @@ std::vector<ExtremesFound> SearchOutputs(const Pieces& pieces, const Sides& box,
   });
   RequireAffordable("model", least_work);
 
-  std::vector<Extremes<PieceSearch>> outputs = StartSearches(pieces, leaves, least_work);
+  std::vector<Extremes<BoxSearch>> outputs = StartSearches(pieces, leaves, least_work);
   if (!leaves.empty()) {
     const double box_work = total_box_work / static_cast<double>(leaves.size());
-    const double work =
-        std::clamp(kBoxesForLeaf * total_box_work, kDefaultWork, kMostWorkForLeaves);
-    Narrow(outputs, pieces.output_scaling(), settings.relative_gap,
-           BudgetFor(settings, work, box_work), ThreadsForRound(box_work, pieces.settings()));
+    const double work = WorkForLeaves(total_box_work);
+    NarrowOutputs(outputs, pieces.output_scaling(), settings.relative_gap,
+                  BudgetFor(settings, work, box_work),
+                  ThreadsForRound(box_work, pieces.settings()));
   }
-
-  const std::vector<double> any = PointInDomain(outputs);
-  const auto point = [&](const PieceSearch& search) {
-    return search.best_point().empty() ? any : search.best_point();
-  };
-  std::vector<ExtremesFound> found;
-  for (const Extremes<PieceSearch>& extremes : outputs) {
-    found.push_back({extremes.Proved(), point(extremes.least), point(extremes.greatest)});
-  }
-  return found;
+  return Conclude(outputs);
 }
 
 std::vector<ExtremesFound> SearchOutputs(const OutputGroups& groups, const Sides& box,

@@ -35,9 +35,13 @@ struct Interval {
   Interval Within(Interval other) const {
     return {std::max(low, other.low), std::min(high, other.high)};
   }
+  Interval With(double value) const { return {std::min(low, value), std::max(high, value)}; }
   Interval Plus(Interval other) const { return {low + other.low, high + other.high}; }
   Interval Times(double factor) const {
     return {std::min(low * factor, high * factor), std::max(low * factor, high * factor)};
+  }
+  Interval Times(Interval factor) const {
+    return Times(factor.low).With(low * factor.high).With(high * factor.high);
   }
 };
 

@@ -4,10 +4,14 @@
 
 namespace uat {
 
-void ForEachLeafBox(const PieceTree& tree, const Sides& box, FunctionRef<void(LeafBox)> visit) {
+LeafBox WholeBox(const Sides& box) {
   LeafBox whole{-1, box, {}, {}};
   for (const Interval& side : box) whole.last.push_back(side.high);
-  std::vector<std::pair<int32_t, LeafBox>> stack = {{0, whole}};
+  return whole;
+}
+
+void ForEachLeafBox(const PieceTree& tree, const Sides& box, FunctionRef<void(LeafBox)> visit) {
+  std::vector<std::pair<int32_t, LeafBox>> stack = {{0, WholeBox(box)}};
   while (!stack.empty()) {
     auto [index, below] = std::move(stack.back());
     stack.pop_back();

@@ -25,6 +25,9 @@ struct LeafBox {
   std::vector<BorderSide> borders;
 };
 
+// With no piece, cut or border.
+LeafBox WholeBox(const Sides& box);
+
 // Visits each leaf that has a piece, and that the cuts send some point of the box towards.
 void ForEachLeafBox(const PieceTree& tree, const Sides& box, FunctionRef<void(LeafBox)> visit);
 

@@ -24,15 +24,21 @@ constexpr int kMostSlopes = 3;
 // The root of z·tanh(z/2) = 2.
 constexpr double kSiluInflection = 2.3993572805154675;
 
+// Where a slope has its inflections. For the sigmoid that is log(2 + √3), and for SiLU the root of
+// z·(3t² - 1) = 6t with t = tanh(z/2).
+constexpr double kSigmoidSlopeInflection = 1.3169578969248166;
+constexpr double kSiluSlopeInflection = 3.435840993535111;
+
 // The sine gets level lines over an interval that could hold three inflections, which are π apart,
 // or so far out that rounding blurs them.
 constexpr double kWidestSineInterval = 6;
 constexpr double kLargestSineArgument = 1e12;
 
-// The sign of f'' is bends[0] up to breaks[0], bends[1] up to breaks[1], and then bends[2].
+// The sign of f'' is bends[0] up to breaks[0], bends[1] up to breaks[1], and so on, until a break
+// is infinite.
 struct Convexity {
-  std::array<double, 2> breaks = {kUnbounded, kUnbounded};
-  std::array<int, 3> bends{};
+  std::array<double, 4> breaks = {kUnbounded};
+  std::array<int, 4> bends{};
   Interval range = {-kUnbounded, kUnbounded};  // which not even rounding leaves
 };
 
@@ -40,7 +46,8 @@ struct Convexity {
 Convexity SineConvexityFrom(double low) {
   const double multiple = std::floor(low / std::numbers::pi) + 1;
   const int bend = std::fmod(multiple, 2) == 0 ? 1 : -1;
-  return {{multiple * std::numbers::pi, (multiple + 1) * std::numbers::pi}, {bend, -bend, bend}};
+  return {{multiple * std::numbers::pi, (multiple + 1) * std::numbers::pi, kUnbounded},
+          {bend, -bend, bend}};
 }
 
 Convexity ConvexityOf(Activation activation, Interval z) {
@@ -59,16 +66,56 @@ Convexity ConvexityOf(Activation activation, Interval z) {
     case kElu:  // the kernel's slope at 0 is that of the curved side
       return {{0, kUnbounded}, {activation.constant < 0 ? -1 : 1, 0}};
     case kSoftplus:
-      return {{kUnbounded, kUnbounded}, {1}, {0, kUnbounded}};
+      return {{kUnbounded}, {1}, {0, kUnbounded}};
     case kSilu:
-      return {{-kSiluInflection, kSiluInflection}, {-1, 1, -1}};
+      return {{-kSiluInflection, kSiluInflection, kUnbounded}, {-1, 1, -1}};
     case kGelu:
-      return {{-std::numbers::sqrt2, std::numbers::sqrt2}, {-1, 1, -1}};
+      return {{-std::numbers::sqrt2, std::numbers::sqrt2, kUnbounded}, {-1, 1, -1}};
     case kSin:
       return SineConvexityFrom(z.low);
   }
   return {};
 }
+
+// The same for the slope of an activation that has no kink in z.
+Convexity SlopeConvexityOf(Activation activation, Interval z) {
+  using enum Activation::Kind;
+  constexpr Interval kPositive = {0, kUnbounded};
+  switch (activation.kind) {
+    case kIdentity:
+    case kRelu:
+    case kLeakyRelu:
+      break;
+    case kSigmoid:
+      return {
+          {-kSigmoidSlopeInflection, kSigmoidSlopeInflection, kUnbounded}, {1, -1, 1}, kPositive};
+    case kTanh:
+      return {{-kSigmoidSlopeInflection / 2, kSigmoidSlopeInflection / 2, kUnbounded},
+              {1, -1, 1},
+              kPositive};
+    case kElu:
+      if (activation.constant < 0) return {{0, kUnbounded}, {-1, 0}};
+      return {{0, kUnbounded}, {1, 0}, kPositive};
+    case kSoftplus:
+      return {{0, kUnbounded}, {1, -1}, kPositive};
+    case kSilu:
+      return {{-kSiluSlopeInflection, 0, kSiluSlopeInflection, kUnbounded}, {-1, 1, -1, 1}};
+    case kGelu:
+      return {{-2, 0, 2, kUnbounded}, {-1, 1, -1, 1}};
+    case kSin: {
+      Convexity convexity = SineConvexityFrom(z.low + std::numbers::pi / 2);
+      for (double& place : convexity.breaks) place -= std::numbers::pi / 2;
+      return convexity;
+    }
+  }
+  return {};
+}
+
+// An activation, or its slope.
+struct Curved {
+  Activation activation;
+  bool is_slope = false;
+};
 
 struct CurvePoint {
   double z;
@@ -76,13 +123,15 @@ struct CurvePoint {
   double slope;
 };
 
-CurvePoint PointAt(Activation activation, double z) {
+CurvePoint PointAt(Curved function, double z) {
   constexpr int64_t kLine = PaddedStride<double>(1);
   alignas(kAlignmentBytes) static constexpr std::array<double, kLine> kNoBias{};
   alignas(kAlignmentBytes) std::array<double, kLine> values{z};
   alignas(kAlignmentBytes) std::array<double, kLine> slopes;
-  Simd<double>().activate(activation, {kNoBias.data()}, {values.data(), 1, 1, kLine}, slopes.data(),
-                          nullptr);
+  alignas(kAlignmentBytes) std::array<double, kLine> curvatures;
+  Simd<double>().activate(function.activation, {kNoBias.data()}, {values.data(), 1, 1, kLine},
+                          slopes.data(), function.is_slope ? curvatures.data() : nullptr);
+  if (function.is_slope) return {z, slopes[0], curvatures[0]};
   return {z, values[0], slopes[0]};
 }
 
@@ -105,16 +154,16 @@ struct Peak {
   CurvePoint point;  // the highest that was seen
 };
 
-// An activation over an interval, in arcs that each bend one way.
+// A function over an interval, in arcs that each bend one way.
 class Curve {
  public:
-  Curve(Activation activation, const Convexity& convexity, Interval z) : activation_(activation) {
-    knots_[0] = PointAt(activation, z.low);
+  Curve(Curved function, const Convexity& convexity, Interval z) : function_(function) {
+    knots_[0] = PointAt(function, z.low);
     for (size_t arc = 0;; ++arc) {
-      const double end = arc < convexity.breaks.size() ? convexity.breaks[arc] : kUnbounded;
+      const double end = convexity.breaks[arc];
       if (end <= z.low) continue;
       bends_[arcs_++] = convexity.bends[arc];
-      knots_[arcs_] = PointAt(activation, std::min(end, z.high));
+      knots_[arcs_] = PointAt(function, std::min(end, z.high));
       if (end >= z.high) break;
     }
   }
@@ -131,6 +180,15 @@ class Curve {
       if (tilt.Height(next.point) > tilt.Height(peak.point)) peak.point = next.point;
     }
     return peak;
+  }
+
+  // The range of f(z) - slope·z.
+  Interval Heights(double slope) const {
+    return {-Maximum({-1, slope}).ceiling, Maximum({1, slope}).ceiling};
+  }
+
+  double ChordSlope() const {
+    return (knots_[arcs_].value - knots_[0].value) / (knots_[arcs_].z - knots_[0].z);
   }
 
   // The line on one side that is closest at the middle, and so encloses the least area. It starts
@@ -166,44 +224,110 @@ class Curve {
       const double doubt = peak.ceiling - tilt.Height(peak.point);
       if (tangents == 0) enough = kDoubtLeft * doubt;
       if (doubt <= enough || tangents == kMostTangents || z == left.z || z == right.z) return peak;
-      const CurvePoint point = PointAt(activation_, z);
+      const CurvePoint point = PointAt(function_, z);
       (tilt.Rise(point) > 0 ? left : right) = point;
     }
   }
 
-  Activation activation_;
+  Curved function_;
   int arcs_ = 0;
-  std::array<CurvePoint, 4> knots_;
-  std::array<int, 3> bends_;
+  std::array<CurvePoint, 5> knots_;
+  std::array<int, 4> bends_;
 };
+
+constexpr Interval kSineRange = {-1 - kActivationError, 1 + kActivationError};
+
+bool IsWideSine(Activation activation, Interval z) {
+  return activation.kind == Activation::kSin &&
+         (z.Width() > kWidestSineInterval || z.Magnitude() > kLargestSineArgument);
+}
+
+// The kernels' error besides that which is relative to their result. The sine's is relative to its
+// argument, and the slopes that cross zero are differences of numbers near 1.
+double AbsoluteError(Curved function, Interval z) {
+  using enum Activation::Kind;
+  const Activation::Kind kind = function.activation.kind;
+  const bool cancels = function.is_slope && (kind == kSilu || kind == kGelu || kind == kSin);
+  return kActivationError * ((kind == kSin ? z.Magnitude() : 0) + (cancels ? 1 : 0));
+}
+
+Interval RangeOf(Curved function, const Convexity& convexity, Interval heights, Interval z) {
+  return heights.WidenedByShare(kActivationError)
+      .Widened(AbsoluteError(function, z))
+      .Within(function.activation.kind == Activation::kSin ? kSineRange : convexity.range);
+}
+
+// How far a line of this slope is moved for rounding.
+double Allowance(Curved function, Interval range, double slope, Interval z) {
+  return kActivationError * (range.Magnitude() + std::abs(slope) * z.Magnitude()) +
+         AbsoluteError(function, z) + kUnderflow * (1 + z.Width());
+}
+
+// Along the chord, unless a level band is narrower.
+Band BandOf(Curved function, const Convexity& convexity, Interval z) {
+  if (IsWideSine(function.activation, z)) return LevelBand(kSineRange, 1);
+  const Curve curve(function, convexity, z);
+  const Interval level = curve.Heights(0);
+  const Interval range = RangeOf(function, convexity, level, z);
+  const double slope = curve.ChordSlope();
+  const Interval heights = std::isfinite(slope) ? curve.Heights(slope) : level;
+  if (!(heights.Width() < level.Width())) return LevelBand(range, level.Width() / 2);
+  const double looseness = heights.Width() / 2;
+  return {range,
+          {slope, heights.Middle()},
+          looseness + Allowance(function, range, slope, z),
+          looseness};
+}
 
 }  // namespace
 
 Relaxation Relax(Activation activation, Interval z) {
   if (activation.kind == Activation::kIdentity) return {z, {1, 0}, {1, 0}};
-  const bool sine = activation.kind == Activation::kSin;
-  const Interval sine_range = Interval{-1, 1}.Widened(kActivationError);
-  if (sine && (z.Width() > kWidestSineInterval || z.Magnitude() > kLargestSineArgument)) {
-    return {sine_range, {0, sine_range.low}, {0, sine_range.high}, 2};
-  }
-  // The sine's error is relative to its argument, and not to its value.
-  const double sine_error = sine ? kActivationError * z.Magnitude() : 0;
+  if (IsWideSine(activation, z)) return {kSineRange, {0, kSineRange.low}, {0, kSineRange.high}, 2};
+  const Curved function{activation};
   const Convexity convexity = ConvexityOf(activation, z);
-  const Curve curve(activation, convexity, z);
-  const Interval values = Interval{-curve.Maximum({-1, 0}).ceiling, curve.Maximum({1, 0}).ceiling}
-                              .WidenedByShare(kActivationError)
-                              .Widened(sine_error)
-                              .Within(sine ? sine_range : convexity.range);
+  const Curve curve(function, convexity, z);
+  const Interval values = RangeOf(function, convexity, curve.Heights(0), z);
   Line below = curve.Closest(-1, z.Middle());
   Line above = curve.Closest(1, z.Middle());
   const double looseness = Distance(below, above, z.Middle());
-  const auto allowance = [&](const Line& line) {
-    return kActivationError * (values.Magnitude() + std::abs(line.slope) * z.Magnitude()) +
-           sine_error + kUnderflow * (1 + z.Width());
-  };
-  below.intercept -= allowance(below);
-  above.intercept += allowance(above);
+  below.intercept -= Allowance(function, values, below.slope, z);
+  above.intercept += Allowance(function, values, above.slope, z);
   return {values, below, above, std::max(looseness, 0.0)};
+}
+
+Band LevelBand(Interval range, double looseness) {
+  const double error = range.Width() / 2 + kRounding * range.Magnitude();
+  return {range, {0, range.Middle()}, error + kUnderflow, looseness};
+}
+
+Band ValueBand(Activation activation, Interval z) {
+  if (activation.kind == Activation::kIdentity) return {z, {1, 0}};
+  if (activation.IsPiecewiseLinear() && (z.low > 0 || z.high < 0)) {
+    const double slope = z.low > 0                              ? 1
+                         : activation.kind == Activation::kRelu ? 0
+                                                                : activation.constant;
+    const Interval range = z.Times(slope).WidenedByShare(kRounding);
+    return {range, {slope, 0}, kRounding * range.Magnitude() + kUnderflow};
+  }
+  return BandOf({activation}, ConvexityOf(activation, z), z);
+}
+
+Band SlopeBand(Activation activation, Interval z) {
+  using enum Activation::Kind;
+  const bool elu = activation.kind == kElu;
+  if (activation.kind == kIdentity || (z.low > 0 && (elu || activation.IsPiecewiseLinear()))) {
+    return LevelBand({1, 1}, 0);
+  }
+  const bool jumps = activation.IsPiecewiseLinear() || (elu && activation.constant != 1);
+  const auto smooth = [&](Interval part) {
+    return BandOf({activation, true}, SlopeConvexityOf(activation, part), part);
+  };
+  if (!jumps || (elu && z.high < 0)) return smooth(z);
+  const double leak = activation.kind == kRelu ? 0 : activation.constant;
+  const Interval left = elu ? smooth({z.low, 0}).range : Interval{leak, leak};
+  const Interval range = z.high < 0 ? left : left.With(1);
+  return LevelBand(range, range.Width() / 2);
 }
 
 }  // namespace uat

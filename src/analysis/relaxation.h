@@ -1,4 +1,4 @@
-// Two lines that enclose an activation over an interval.
+// Lines that enclose an activation, or its slope, over an interval.
 #pragma once
 
 #include "analysis/interval.h"
@@ -25,5 +25,21 @@ struct Relaxation {
 };
 
 Relaxation Relax(Activation activation, Interval z);
+
+// A function is in `range`, and within `error` of the line. That is looser than two free lines, but
+// takes a third of the time.
+struct Band {
+  Interval range;
+  Line line;
+  double error = 0;
+  double looseness = 0;  // the part of the error that is not for rounding
+};
+
+Band LevelBand(Interval range, double looseness);
+
+// Each holds for the exact activation, and for what the kernels compute. At a kink, the slope's
+// band holds those on both sides. Its range keeps the sign of a monotone activation exactly.
+Band ValueBand(Activation activation, Interval z);
+Band SlopeBand(Activation activation, Interval z);
 
 }  // namespace uat

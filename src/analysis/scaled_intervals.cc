@@ -8,24 +8,27 @@ constexpr double kScalingError = 8 * kRounding;
 
 }  // namespace
 
+Interval ScaledSide(const Scaling::Column& column, int64_t input, Interval side) {
+  const auto [shift, scale, logarithmic] = column;
+  const auto refuse = [input, given = side](std::string_view rule) {
+    Fail(Fault::kInvalidArgument, "input ", input, " runs from ", given.low, " to ", given.high,
+         "; ", rule);
+  };
+  if (!(side.low <= side.high)) refuse("a side of the box must hold at least one number");
+  if (logarithmic && side.low <= 0) refuse("a logarithmic input must be positive");
+  if (logarithmic) {
+    side = Interval{std::log(side.low), std::log(side.high)}.WidenedByShare(kScalingError);
+  }
+  side = Interval{side.low - shift, side.high - shift}.WidenedByShare(kScalingError);
+  side = side.Times(1 / scale).Widened(kUnderflow);
+  if (!std::isfinite(side.Width())) refuse("its length must be finite, also once it is scaled");
+  return side;
+}
+
 Sides ScaledSides(const Scaling& scaling, const Sides& box) {
   Sides sides;
   for (int64_t input = 0; input < std::ssize(box); ++input) {
-    const auto [shift, scale, logarithmic] = scaling[input];
-    const auto refuse = [&](std::string_view rule) {
-      Fail(Fault::kInvalidArgument, "input ", input, " runs from ", box[input].low, " to ",
-           box[input].high, "; ", rule);
-    };
-    Interval side = box[input];
-    if (!(side.low <= side.high)) refuse("a side of the box must hold at least one number");
-    if (logarithmic && side.low <= 0) refuse("a logarithmic input must be positive");
-    if (logarithmic) {
-      side = Interval{std::log(side.low), std::log(side.high)}.WidenedByShare(kScalingError);
-    }
-    side = Interval{side.low - shift, side.high - shift}.WidenedByShare(kScalingError);
-    side = side.Times(1 / scale).Widened(kUnderflow);
-    if (!std::isfinite(side.Width())) refuse("its length must be finite, also once it is scaled");
-    sides.push_back(side);
+    sides.push_back(ScaledSide(scaling[input], input, box[input]));
   }
   return sides;
 }

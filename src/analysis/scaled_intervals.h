@@ -6,7 +6,9 @@
 
 namespace uat {
 
-// The scaled inputs for a box in the user's units. Fails if a side is empty or has no finite image.
+// The scaled inputs for one side or a box in the user's units. Each fails, naming the input, if a
+// side is empty or has no finite image.
+Interval ScaledSide(const Scaling::Column& column, int64_t input, Interval side);
 Sides ScaledSides(const Scaling& scaling, const Sides& box);
 
 // A point a given share of the way along `side` is scaled to within this of the point that share of

@@ -28,6 +28,8 @@ constexpr double kRemainderShare = 0.05;
 // Two sines differ by less, whatever rounding does to their arguments.
 constexpr double kMostError = 3;
 
+constexpr double kCosineError = 4 * kRounding;
+
 // Measured times for each unit, in the multiply-adds of a large product. A box that is small enough
 // to be worth bounding needs about this degree, or all that are allowed.
 constexpr double kWorkForWave = 4000;
@@ -156,6 +158,26 @@ TaylorEnclosure::Sum TaylorEnclosure::SumFor(int64_t output) const {
   return sum;
 }
 
+// The sum's rounding is in proportion to its weights' sizes, which grow by at most the largest
+// factor.
+TaylorEnclosure::Sum TaylorEnclosure::SlopeOf(Sum sum, int64_t input) const {
+  const std::span<const double> factors = packed_[0].weights.Row(input);
+  std::ranges::transform(sum.weights, factors, sum.weights.begin(), std::multiplies());
+  sum.bias = 0;
+  const double growth = MaxNorm(factors);
+  if (sum.rounding != kUnbounded) sum.rounding = (sum.rounding + kUnderflow) * growth;
+  sum.amplitude = SumOfSizes(sum.weights);
+  if (!(sum.amplitude < kLargestSum)) sum.rounding = kUnbounded;
+  return sum;
+}
+
+// The sine's derivatives are the cosine, minus the sine, minus the cosine, and the sine again.
+double TaylorEnclosure::Derivative(int64_t unit, int degree) const {
+  const int order = expansion_.input ? degree + 1 : degree;
+  const double size = order % 2 == 0 ? waves_[unit].sine : waves_[unit].cosine;
+  return order % 4 < 2 ? size : -size;
+}
+
 // A term takes a sum over the units, and for each degree a few products and a sum over the inputs.
 double TaylorEnclosure::RoundingShare() const {
   return kRounding *
@@ -163,10 +185,11 @@ double TaylorEnclosure::RoundingShare() const {
 }
 
 // The term of degree 0, and the rounding that does not shrink with the box.
-void TaylorEnclosure::StartExpansion(int64_t output) {
+void TaylorEnclosure::StartExpansion(int64_t output, std::optional<int64_t> input) {
   const int64_t inputs = packed_.inputs();
   const std::vector<double>& weights = sum_.weights;
   expansion_ = {.output = output,
+                .input = input,
                 .middle = sum_.bias,
                 .rises = std::vector(inputs, 0.0),
                 .rest = {},
@@ -176,10 +199,11 @@ void TaylorEnclosure::StartExpansion(int64_t output) {
   for (int64_t unit = 0; unit < units(); ++unit) {
     const Wave& wave = waves_[unit];
     const double weight = std::abs(weights[unit]);
-    if (Expands(unit)) expansion_.middle += weights[unit] * wave.sine;
+    if (Expands(unit)) expansion_.middle += weights[unit] * Derivative(unit, 0);
     remainders_[unit] = Expands(unit) ? weight * wave.reach : 0;
-    sizes += weight * (Expands(unit) ? std::abs(wave.sine) : 1);
-    expansion_.rounding += weight * wave.error;
+    sizes += weight * (Expands(unit) ? std::abs(Derivative(unit, 0)) : 1);
+    // The kernel's cosine also errs where its argument is small.
+    expansion_.rounding += weight * (wave.error + (input ? kCosineError : 0));
   }
   expansion_.rounding += RoundingShare() * sizes + kUnderflow * (1 + sum_.amplitude);
 }
@@ -196,11 +220,8 @@ void TaylorEnclosure::AddDegree(int degree) {
                            Powers(input, degree).begin(),
                            [&](double lower, double step) { return lower * step * inverse; });
   }
-  // The sine's derivatives are the cosine, minus the sine, minus the cosine, and the sine again.
-  const double sign = degree % 4 < 2 ? 1 : -1;
   for (int64_t unit = 0; unit < units(); ++unit) {
-    const Wave& wave = waves_[unit];
-    products_[unit] = sign * sum_.weights[unit] * (degree % 2 == 0 ? wave.sine : wave.cosine);
+    products_[unit] = sum_.weights[unit] * Derivative(unit, degree);
   }
   AddTerms({}, 0, degree, std::span(products_).first(units()));
 }
@@ -261,9 +282,9 @@ void TaylorEnclosure::AddRemainders() {
   expansion_.rest = expansion_.rest.Widened(total);
 }
 
-void TaylorEnclosure::Expand(int64_t output) {
-  sum_ = SumFor(output);
-  StartExpansion(output);
+void TaylorEnclosure::Expand(int64_t output, std::optional<int64_t> input) {
+  sum_ = input ? SlopeOf(SumFor(output), *input) : SumFor(output);
+  StartExpansion(output, input);
   for (int degree = 1; degree <= most_degree_; ++degree) {
     AddDegree(degree);
     const double remainder = NextRemainders(degree);
@@ -274,9 +295,9 @@ void TaylorEnclosure::Expand(int64_t output) {
   if (expansion_.rest.Width() <= expansion_.rounding) std::ranges::fill(expansion_.blame, 0);
 }
 
-UpperBound TaylorEnclosure::Bound(SignedOutput output) {
+UpperBound TaylorEnclosure::Bound(SignedOutput output, std::optional<int64_t> along) {
   if (overflows_) return NoBound(packed_.inputs());
-  if (expansion_.output != output.index) Expand(output.index);
+  if (expansion_.output != output.index || expansion_.input != along) Expand(output.index, along);
   if (sum_.rounding == kUnbounded) return NoBound(packed_.inputs());
 
   UpperBound bound{.slopes = {}, .rounding = expansion_.rounding, .blame = expansion_.blame};

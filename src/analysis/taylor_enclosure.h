@@ -8,6 +8,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "analysis/enclosure.h"
@@ -23,7 +24,9 @@ class TaylorEnclosure final : public Enclosure {
   explicit TaylorEnclosure(const Network& network);
 
   void Enclose(const Sides& box) override;
-  UpperBound Bound(SignedOutput output) override;
+  UpperBound Bound(SignedOutput output) override { return Bound(output, std::nullopt); }
+  // With an input, this bounds the output's slope along it, which is a sum of sines too.
+  UpperBound Bound(SignedOutput output, std::optional<int64_t> along);
   double LastWork() const override;
 
  private:
@@ -41,7 +44,7 @@ class TaylorEnclosure final : public Enclosure {
     double error;   // what rounding the argument, here and in the network, may do to the value
   };
 
-  // One output is within `rounding` of bias + weights·sines.
+  // One output is within `rounding` of bias + weights·sines, or its slope of weights·cosines.
   struct Sum {
     std::vector<double> weights;
     double bias = 0;
@@ -52,6 +55,7 @@ class TaylorEnclosure final : public Enclosure {
   // One output is within `rounding` of middle + rises·t + rest.
   struct Expansion {
     int64_t output = -1;
+    std::optional<int64_t> input;
     int degree = 0;
     double middle = 0;
     std::vector<double> rises;
@@ -64,8 +68,10 @@ class TaylorEnclosure final : public Enclosure {
   bool Expands(int64_t unit) const { return waves_[unit].reach <= most_reach_; }
   double RoundingShare() const;
   Sum SumFor(int64_t output) const;
-  void Expand(int64_t output);
-  void StartExpansion(int64_t output);
+  Sum SlopeOf(Sum sum, int64_t input) const;
+  double Derivative(int64_t unit, int degree) const;
+  void Expand(int64_t output, std::optional<int64_t> input);
+  void StartExpansion(int64_t output, std::optional<int64_t> input);
   std::span<double> Powers(int64_t input, int power);
   void AddDegree(int degree);
   void AddTerms(Monomial monomial, int64_t input, int left, std::span<const double> product);

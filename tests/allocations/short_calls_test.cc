@@ -42,7 +42,10 @@ struct Fixtures {
              groups = uat::Model::load(UAT_GROUPS_FILE);
   uat::Model supported = uat::Model::load(UAT_SUPPORT_FILE);
   uat::Options with_both{{"with_error_bars", true}, {"with_support", true}};
-  uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}};
+  uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}},
+      one_halving{{"max_boxes", 3}};
+  // Its Jacobian is too large for the room that a solver has on the stack.
+  uat::Model many_outputs = SampleModel({3, 2, 600});
   uat_regions* regions = nullptr;
 };
 
@@ -188,6 +191,15 @@ TEST(Allocations, EachShortCallFailsCleanly) {
   SWEEP(uat_linear_regions, f.folded.get(), 1, {}, kUpper, kLower, kUpper, {}, &s.made_regions);
   SWEEP(uat_regions_get, f.regions, s.counts, s.a, s.b, nullptr);
   SWEEP(uat_bounds, s.model, kLower, kUpper, f.few_boxes.get(), s.a, s.b, {}, {}, {});
+
+  SWEEP(uat_jacobian_bounds, f.folded.get(), kLower, kUpper, f.one_halving.get(), s.a, s.b, {}, {},
+        {});
+  constexpr int64_t kUnknowns[] = {0, 2};
+  SWEEP(uat_solve, s.model, x.data(), x.data(), kRows, kUnknowns, {}, 2, {}, s.a, s.flags);
+  SWEEP(uat_solve_f32, s.model, x_f32.data(), x_f32.data(), kRows, kUnknowns, kUnknowns, 1, {},
+        s.floats, s.flags);
+  SWEEP(uat_solve, f.many_outputs.get(), x.data(), x.data(), 1, kUnknowns, kUnknowns, 1, {}, s.a,
+        s.flags);
 
   SWEEP(uat_save, s.model, f.path.c_str());
   SWEEP(uat_load, f.path.c_str(), &s.made);

@@ -9,6 +9,8 @@ set_source_files_properties(fixed_loop.cc PROPERTIES
 
 add_executable(bench_memory EXCLUDE_FROM_ALL memory.cc)
 
+add_executable(bench_solve EXCLUDE_FROM_ALL solve.cc)
+
 add_executable(bench_rates EXCLUDE_FROM_ALL rates.cc)
 target_link_libraries(bench_rates PRIVATE uat_core)
 
@@ -20,7 +22,7 @@ add_executable(bench_error_bars EXCLUDE_FROM_ALL error_bars_speed.cc)
 target_link_libraries(bench_error_bars PRIVATE uat_core uat::uat)
 
 add_custom_target(bench DEPENDS bench_rates bench_pieces bench_error_bars)
-foreach(program bench_one_row bench_memory)
+foreach(program bench_one_row bench_memory bench_solve)
   target_compile_features(${program} PRIVATE cxx_std_20)
   target_include_directories(${program} PRIVATE ..)
   target_link_libraries(${program} PRIVATE uat::uat)

@@ -38,6 +38,34 @@ TEST(WrappedAnalysis, Bounds) {
   EXPECT_NEAR(bounds.highest_point.at(0), 2, 0.01);
 }
 
+TEST(WrappedAnalysis, JacobianBounds) {
+  const uat::Model::Bounds bounds = AbsoluteValue().jacobian_bounds({-1}, {2});
+  EXPECT_NEAR(bounds.low.at(0), -1, 1e-12);
+  EXPECT_NEAR(bounds.high.at(0), 1, 1e-12);
+  EXPECT_LT(bounds.lowest_point.at(0), 0);
+  EXPECT_GT(AbsoluteValue().jacobian_bounds({1}, {2}).low.at(0), 0.99);
+}
+
+TEST(WrappedAnalysis, Solve) {
+  const uat::Model model = AbsoluteValue();
+  const uat::Model::System system{{0}};
+  const uat::Model::Solution<double> solution = model.solve({3, 3, -1}, {1, -1, 1}, system);
+  EXPECT_EQ(solution.x, Doubles({3, -3, 0}));
+  EXPECT_EQ(solution.solved, std::vector<int32_t>({1, 1, 0}));
+
+  float x = 1;
+  const float target = 2;
+  int32_t solved = 0;
+  EXPECT_TRUE(model.solve(&target, &x, 1, system, &x, &solved));
+  EXPECT_EQ(x, 2);
+  EXPECT_TRUE(
+      Throws(UAT_INVALID_ARGUMENT, "unknowns[0] is 1", [&] { model.solve({3}, {1}, {{1}}); }));
+  EXPECT_TRUE(Throws(UAT_INVALID_ARGUMENT, "at least one", [&] { model.solve({}, {1}, {}); }));
+  EXPECT_TRUE(Throws(UAT_INVALID_ARGUMENT, "target has 2", [&] {
+    model.solve({3, 3}, {1}, system);
+  }));
+}
+
 TEST(WrappedAnalysis, Compose) {
   uat::Model shifted = AbsoluteValue();
   shifted.set_output_scaling({{-5}, {}, {}});

@@ -90,8 +90,12 @@ TEST(HostThreads, ASmallStackIsEnough) {
       for (const int64_t rows : {1, 3}) {
         static_cast<Results*>(results)->push_back(model.jacobian(Uniform(3 * rows, 1)));
         static_cast<Results*>(results)->push_back(model.hessian(Uniform(3 * rows, 1)));
+        const std::vector<double> x = Uniform(3 * rows, 1), target(rows, model.apply(x)[0]);
+        static_cast<Results*>(results)->push_back(model.solve(target, x, {{0}, {0}, {1}}).x);
       }
     }
+    const uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE);
+    static_cast<Results*>(results)->push_back(encoded.solve({0, 0}, {1, 10, 0, 3}, {{0, 1}}).x);
     static_cast<Results*>(results)->push_back(Approximate(1).parameters());
     static_cast<Results*>(results)->push_back(Approximate(2).parameters());
     static_cast<Results*>(results)->push_back(Fit(0, 300).parameters());

@@ -7,6 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import uat
@@ -62,6 +63,15 @@ def test_density_rises_with_pressure(made, rng):
     assert uat.load(made[0]).jacobian(x)[:, 1, 0].min() > 0
 
 
+def test_pressure_is_found_from_density_and_enthalpy(made, rng):
+    net, x = uat.load(made[0]), rng.uniform(LOWER, UPPER, (10_000, 2))
+    start = x * np.c_[rng.choice([0.95, 1.05], len(x)), np.ones(len(x))]
+    found = net.solve(net(x)[:, 1], start, "pressure_MPa", outputs="density_kg_per_m3")
+    np.testing.assert_allclose(net(found)[:, 1], net(x)[:, 1], rtol=1e-10)
+    # Where a seam steps down, a density has two pressures.
+    assert np.quantile(abs(found - x)[:, 0], 0.99) < 1e-6
+
+
 @pytest.mark.parametrize(
     ("megapascals", "enthalpy", "phase"),
     [(7.5, 800, "liquid"), (10, 2000, "boiling"), (2, 3100, "vapour")],
@@ -78,6 +88,7 @@ def test_the_program_agrees_with_coolprop(megapascals, enthalpy, phase, state):
     assert float(printed["density"]) == pytest.approx(exact("D"), rel=1e-4)
     slope = (exact("D", megapascals + 0.01) - exact("D", megapascals - 0.01)) / 0.02
     assert float(printed["slope"]) == pytest.approx(slope, rel=0.02)
+    assert float(printed["pressure"]) == pytest.approx(megapascals, abs=2e-6)
 
 
 @pytest.mark.parametrize("point", [(5, 5000), (26, 2000), ("nan", 2000)])

@@ -20,6 +20,7 @@ from uat._model.regions import Region
 from uat._model.report import Report
 from uat._model.samples import Samples
 from uat._model.scaling import Domain, Scaling
+from uat._model.solving import NotSolved
 
 __all__ = [
     "Approximation",
@@ -28,6 +29,7 @@ __all__ = [
     "Domain",
     "HiddenValues",
     "Network",
+    "NotSolved",
     "Progress",
     "Region",
     "Report",

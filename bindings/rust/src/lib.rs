@@ -26,6 +26,7 @@ mod options;
 mod owned;
 mod real;
 mod report;
+mod solving;
 mod sys;
 
 pub use approximation::Approximation;
@@ -36,6 +37,7 @@ pub use network::Network;
 pub use options::{Options, Value};
 pub use real::Real;
 pub use report::Report;
+pub use solving::{JacobianBounds, System};
 
 /// Sets how many threads one call may use. 0 restores the default.
 pub fn set_num_threads(threads: usize) -> Result<()> {

@@ -11,6 +11,7 @@ impl Real for f32 {}
 pub trait Calls: Sized {
     const APPLY: Apply<Self>;
     const JACOBIAN: Jacobian<Self>;
+    const SOLVE: Solve<Self>;
     const IN_DOMAIN: Locate<Self>;
     const STD: Apply<Self>;
     const INTERVAL: Interval<Self>;
@@ -22,6 +23,18 @@ pub trait Calls: Sized {
 
 type Apply<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut T) -> i32;
 type Jacobian<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut T, *mut T) -> i32;
+type Solve<T> = unsafe extern "C" fn(
+    *const uat_model,
+    *const T,
+    *const T,
+    i64,
+    *const i64,
+    *const i64,
+    i64,
+    *const f64,
+    *mut T,
+    *mut i32,
+) -> i32;
 type Interval<T> =
     unsafe extern "C" fn(*const uat_model, *const T, i64, f64, *mut T, *mut T) -> i32;
 type Locate<T> = unsafe extern "C" fn(*const uat_model, *const T, i64, *mut i32) -> i32;
@@ -40,6 +53,7 @@ type DataSet<T> =
 impl Calls for f64 {
     const APPLY: Apply<Self> = uat_apply;
     const JACOBIAN: Jacobian<Self> = uat_jacobian;
+    const SOLVE: Solve<Self> = uat_solve;
     const IN_DOMAIN: Locate<Self> = uat_in_domain;
     const STD: Apply<Self> = uat_std;
     const INTERVAL: Interval<Self> = uat_interval;
@@ -52,6 +66,7 @@ impl Calls for f64 {
 impl Calls for f32 {
     const APPLY: Apply<Self> = uat_apply_f32;
     const JACOBIAN: Jacobian<Self> = uat_jacobian_f32;
+    const SOLVE: Solve<Self> = uat_solve_f32;
     const IN_DOMAIN: Locate<Self> = uat_in_domain_f32;
     const STD: Apply<Self> = uat_std_f32;
     const INTERVAL: Interval<Self> = uat_interval_f32;

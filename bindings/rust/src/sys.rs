@@ -90,6 +90,41 @@ extern "C" {
         inside: *mut i32,
     ) -> i32;
     pub fn uat_std(model: *const uat_model, x: *const f64, rows: i64, deviations: *mut f64) -> i32;
+    pub fn uat_solve(
+        model: *const uat_model,
+        target: *const f64,
+        start: *const f64,
+        rows: i64,
+        unknowns: *const i64,
+        outputs: *const i64,
+        count: i64,
+        tolerance: *const f64,
+        x: *mut f64,
+        solved: *mut i32,
+    ) -> i32;
+    pub fn uat_solve_f32(
+        model: *const uat_model,
+        target: *const f32,
+        start: *const f32,
+        rows: i64,
+        unknowns: *const i64,
+        outputs: *const i64,
+        count: i64,
+        tolerance: *const f64,
+        x: *mut f32,
+        solved: *mut i32,
+    ) -> i32;
+    pub fn uat_jacobian_bounds(
+        model: *const uat_model,
+        lower: *const f64,
+        upper: *const f64,
+        options: *const uat_options,
+        low: *mut f64,
+        high: *mut f64,
+        gap: *mut f64,
+        lowest_point: *mut f64,
+        highest_point: *mut f64,
+    ) -> i32;
     pub fn uat_interval(
         model: *const uat_model,
         x: *const f64,

@@ -1,5 +1,5 @@
 /* Prints the state of water at a pressure and an enthalpy, from the model that make_model.py saves,
- * and times the model.
+ * and times the model. Then it finds the pressure again from the density, as a flow solver must.
  *
  *   cc -std=c99 -O2 state.c $(pkg-config --cflags --libs uat) -o state
  *   ./state steam.safetensors 10 2000
@@ -23,6 +23,33 @@ static void check(uat_status status) {
   }
 }
 
+static double nanoseconds_since(clock_t start) {
+  return 1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / TIMED_CALLS;
+}
+
+/* Changes x[PRESSURE], which starts as a guess, to the pressure that gives this density. */
+static int find_pressure(const uat_model* model, double density, double* x) {
+  const int64_t unknown = PRESSURE, output = DENSITY;
+  int32_t solved;
+  check(uat_solve(model, &density, x, 1, &unknown, &output, 1, NULL, x, &solved));
+  return solved;
+}
+
+static int print_pressure(const uat_model* model, double density, const double* state) {
+  double x[INPUTS] = {0, state[ENTHALPY]};
+  const clock_t start = clock();
+  for (int call = 0; call < TIMED_CALLS; ++call) {
+    x[PRESSURE] = 0.95 * state[PRESSURE];
+    if (!find_pressure(model, density, x)) {
+      fprintf(stderr, "no pressure gives %g kg/m^3; the nearest is %g MPa\n", density, x[PRESSURE]);
+      return EXIT_FAILURE;
+    }
+  }
+  printf("pressure     %.6f MPa from that density, starting 5%% off, in %.0f ns\n", x[PRESSURE],
+         nanoseconds_since(start));
+  return EXIT_SUCCESS;
+}
+
 static int print_state(const uat_model* model, const double* x) {
   int32_t inside, phase;
   check(uat_in_domain(model, x, 1, &inside));
@@ -41,9 +68,8 @@ static int print_state(const uat_model* model, const double* x) {
 
   const clock_t start = clock();
   for (int call = 0; call < TIMED_CALLS; ++call) check(uat_apply(model, x, 1, y));
-  const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-  printf("time         %.0f ns for both values\n", 1e9 * seconds / TIMED_CALLS);
-  return EXIT_SUCCESS;
+  printf("time         %.0f ns for both values\n", nanoseconds_since(start));
+  return print_pressure(model, y[DENSITY], x);
 }
 
 int main(int argc, char** argv) {

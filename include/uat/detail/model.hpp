@@ -2,6 +2,7 @@
 #ifndef UAT_DETAIL_MODEL_HPP
 #define UAT_DETAIL_MODEL_HPP
 
+#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <type_traits>
@@ -39,6 +40,17 @@ class Model {
   template <class T>
   struct Interval {
     std::vector<T> low, high;
+  };
+  // The inputs to find and the outputs to meet. The last two may be empty: all outputs, to
+  // rounding.
+  struct System {
+    std::vector<int64_t> unknowns, outputs = {};
+    std::vector<double> tolerance = {};
+  };
+  template <class T>
+  struct Solution {
+    std::vector<T> x;
+    std::vector<int32_t> solved;
   };
   struct HiddenValues {
     std::vector<double> pre_activations, activations;
@@ -162,6 +174,31 @@ class Model {
     return inside;
   }
 
+  // ---- Solving ----
+
+  // Writes to the caller's arrays, of which x may be start. Returns whether every row was solved.
+  template <class T>
+  [[nodiscard]] bool solve(const T* target, const T* start, int64_t rows, const System& system,
+                           T* x, int32_t* solved) const {
+    const int64_t size = detail::size(system.unknowns);
+    check(choose<T>(uat_solve, uat_solve_f32)(
+        get(), target, start, rows, system.unknowns.data(),
+        detail::optional("outputs", system.outputs, size), size,
+        detail::optional("tolerance", system.tolerance, size), x, solved));
+    return std::find(solved, solved + rows, 0) == solved + rows;
+  }
+
+  template <class T = double>
+  Solution<T> solve(const std::vector<T>& target, const std::vector<T>& start,
+                    const System& system) const {
+    const int64_t rows = detail::rows("start", start, input_count());
+    Solution<T> result{start, detail::zeros<int32_t>(rows)};
+    const T* const targets = detail::sized("target", target, rows * detail::size(system.unknowns));
+    static_cast<void>(
+        solve(targets, start.data(), rows, system, result.x.data(), result.solved.data()));
+    return result;
+  }
+
   // ---- Error bars and support ----
 
   // These three write to the caller's arrays.
@@ -265,14 +302,11 @@ class Model {
 
   Bounds bounds(const std::vector<double>& lower, const std::vector<double>& upper,
                 const Options& options = {}) const {
-    const std::vector<double> values = detail::zeros(output_count());
-    const std::vector<double> points = detail::zeros(output_count() * input_count());
-    Bounds result{values, values, values, points, points};
-    check(uat_bounds(get(), detail::sized("lower", lower, input_count()),
-                     detail::sized("upper", upper, input_count()), options.get(), result.low.data(),
-                     result.high.data(), result.gap.data(), result.lowest_point.data(),
-                     result.highest_point.data()));
-    return result;
+    return find_bounds(uat_bounds, output_count(), lower, upper, options);
+  }
+  Bounds jacobian_bounds(const std::vector<double>& lower, const std::vector<double>& upper,
+                         const Options& options = {}) const {
+    return find_bounds(uat_jacobian_bounds, output_count() * input_count(), lower, upper, options);
   }
 
   // ---- The report ----
@@ -425,6 +459,18 @@ class Model {
   template <class T>
   int64_t rows_of(const std::vector<T>& x) const {
     return detail::rows("x", x, input_count());
+  }
+
+  Bounds find_bounds(decltype(uat_bounds) call, int64_t entries, const std::vector<double>& lower,
+                     const std::vector<double>& upper, const Options& options) const {
+    const std::vector<double> values = detail::zeros(entries);
+    const std::vector<double> points = detail::zeros(entries * input_count());
+    Bounds result{values, values, values, points, points};
+    check(call(get(), detail::sized("lower", lower, input_count()),
+               detail::sized("upper", upper, input_count()), options.get(), result.low.data(),
+               result.high.data(), result.gap.data(), result.lowest_point.data(),
+               result.highest_point.data()));
+    return result;
   }
 
   Scaling scaling(decltype(uat_get_input_scaling) call, int64_t columns) const {

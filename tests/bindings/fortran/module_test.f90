@@ -201,6 +201,40 @@ contains
   end subroutine
 
   ! A line with noise of deviation 0.07, on 0 to 1 and on 4 to 5.
+  subroutine solving_and_slopes()
+    type(uat_network) :: net
+    type(uat_options) :: options
+    real(dp) :: x(2), y(3), rows(2, 2), low(2, 3), high(2, 3), gap(2, 3), slopes(2, 3)
+    real(sp) :: x32(2), rows32(2, 1)
+    logical :: solved, flags(2)
+    call net%create([2, 5, 3])
+    call net%jacobian(point, y, slopes)
+    x = [point(1), 0.0_dp]
+    call net%solve(y(3:3), x, [2], solved, outputs=[3])
+    call check(solved .and. all(abs(x - point) < 1e-9_dp), "one unknown")
+    x32 = [real(point(1), sp), 0.0_sp]
+    call net%solve(real(y(3:3), sp), x32, [2], solved, outputs=[3], tolerance=[1e-7_dp])
+    call check(solved .and. all(abs(x32 - point) < 1e-3_dp), "one unknown in float")
+    rows32 = 0
+    call net%solve(reshape([1e9_sp], [1, 1]), rows32, [1], flags(:1), outputs=[1])
+    call check(.not. flags(1), "out of reach in float")
+    rows = 0
+    call net%solve(reshape([y(2), y(1), 1e9_dp, 0.0_dp], [2, 2]), rows, [1, 2], flags, [2, 1])
+    call check(flags(1) .and. .not. flags(2) .and. all(abs(rows(:, 1) - point) < 1e-9_dp), "rows")
+    call net%solve(y(:1), x, [3], solved, stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "there is no input 3")
+    call net%solve(y(:1), x, [1], solved, stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "choose as many outputs")
+    call net%solve(y, x, [1], solved, stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "target has shape (3)")
+
+    call options%set("max_boxes", 50)
+    call net%jacobian_bounds(point - 0.1_dp, point + 0.1_dp, low, high, gap, options)
+    call check(all(low < slopes .and. slopes < high .and. gap < high - low), "slopes' limits")
+    call net%jacobian_bounds(point, point, low, rows, stat=stat, errmsg=errmsg)
+    call check_failure(UAT_INVALID_ARGUMENT, "high has shape (2, 2)")
+  end subroutine
+
   subroutine error_bars_and_support()
     type(uat_network) :: net
     type(uat_options) :: options
@@ -462,6 +496,7 @@ program module_test
   call gradient_and_step()
   call fitting()
   call fitting_a_mixed_table()
+  call solving_and_slopes()
   call error_bars_and_support()
   call approximating()
   call saved_pieces()

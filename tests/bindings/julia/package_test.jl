@@ -211,6 +211,20 @@ end
         @test stopped isa UAT.Error && stopped.status == -12
     end
 
+    @testset "solving, and limits on the slopes" begin
+        net = network()
+        target = net(point)
+        found, solved = UAT.solve(net, target[2], [0.1, 0.2, 0]; unknowns=3, outputs=2)
+        @test solved === true && found ≈ point
+        rows = Float32[0 0; 0.2 0.2; 0 0]
+        @test UAT.solve!(rows, net, [target [9, 9]]; unknowns=[1, 3], tolerance=1e-6) == [true, false]
+        @test isapprox(rows[:, 1], point; atol=1e-3)
+        @test_throws "count from 1 to 3" UAT.solve(net, target, point; unknowns=[0, 1])
+        @test_throws DimensionMismatch UAT.solve(net, target, point; unknowns=1, outputs=1)
+        low, high, gap = UAT.jacobian_bounds(net, 0, [1, 1, 1]; max_boxes=100)
+        @test all(low .< UAT.jacobian(net, point) .< high) && all(gap .< high .- low)
+    end
+
     @testset "a callback's exception reaches the caller" begin
         @test_throws DomainError approximate(sqrt, -1, 1; tolerance=1e-3)
         @test_throws DomainError approximate(sin, -1, 1; tolerance=1e-3, regions=t -> sqrt(t) > 0)

@@ -2,7 +2,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::os::raw::c_void;
 use std::{env, fs, panic, process, ptr, thread};
 
-use uat::{Approximation, ErrorKind, Fit, Network, Options};
+use uat::{Approximation, ErrorKind, Fit, Network, Options, System};
 
 fn network() -> Network {
     Network::new(&[3, 5, 2], &Options::new().set("activation", "tanh")).unwrap()
@@ -495,4 +495,34 @@ fn error_bars_and_support() {
         "no error bars",
     );
     refused(network().in_support(&[0.0; 3]), unsupported, "support");
+}
+
+#[test]
+fn solving_and_limits_on_the_slopes() {
+    let net = network();
+    let (target, mut x) = (value(&net), [0.1, 0.2, 0.0]);
+    let system = System::new(&[2]).outputs(&[1]);
+    assert!(net.solve(&system, &target[1..], &mut x).unwrap());
+    assert!((x[2] - 0.3).abs() < 1e-9);
+    let mut rows = [0.1f32, 0.2, 0.0, 0.1, 0.2, 0.0];
+    let loose = system.clone().tolerance(&[1e-6]);
+    let solved = net.solve_rows(&loose, &[target[1] as f32, 9.0], &mut rows);
+    assert_eq!(solved.unwrap(), [true, false]);
+    refused(
+        net.solve(&system, &target, &mut x),
+        ErrorKind::InvalidArgument,
+        "target",
+    );
+    let uneven = System::new(&[0, 1]).outputs(&[1]);
+    refused(
+        net.solve(&uneven, &target, &mut x),
+        ErrorKind::InvalidArgument,
+        "outputs",
+    );
+
+    let options = Options::new().set("max_boxes", 100);
+    let bounds = net.jacobian_bounds(&[0.0; 3], &[1.0; 3], &options).unwrap();
+    let mut slopes = [0.0; 6];
+    net.jacobian(&x, &mut [0.0; 2], &mut slopes).unwrap();
+    assert!((0..6).all(|at| bounds.low[at] < slopes[at] && slopes[at] < bounds.high[at]));
 }

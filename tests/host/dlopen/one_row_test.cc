@@ -234,6 +234,47 @@ TEST(OneRow, NorDoErrorBarsAndSupport) {
   FIND(uat, uat_destroy)(model);
 }
 
+// The target is the model's own at the row, or far out of reach. The start is NaN.
+template <class T>
+void ExpectSolvingNeedsNothing(const uat_model* model, auto apply, auto solve, std::vector<T> row,
+                               std::vector<int64_t> unknowns) {
+  const int64_t outputs[] = {0, 1, 2, 3, 4, 5, 6, 7}, count = std::ssize(unknowns);
+  std::vector<T> target(kWide), x = row;
+  const std::vector<T> out_of_reach(count, -1e30F);
+  ASSERT_EQ(apply(model, row.data(), 1, target.data()), UAT_OK);
+  for (const int64_t input : unknowns) row[input] = NAN;
+  const auto flag = [&](const std::vector<T>& wanted) {
+    int32_t solved = -1;
+    solve(model, wanted.data(), row.data(), 1, unknowns.data(), outputs, count, nullptr, x.data(),
+          &solved);
+    return solved;
+  };
+  EXPECT_TRUE(RunsOnItsOwn([&] { return flag(target) == 1 && flag(out_of_reach) == 0; }));
+}
+
+TEST(OneRow, NorDoesSolving) {
+  const Library uat = OpenUat();
+  const auto expect = [&](uat_model* model, const std::vector<double>& row,
+                          const std::vector<int64_t>& unknowns) {
+    ExpectSolvingNeedsNothing<double>(model, FIND(uat, uat_apply), FIND(uat, uat_solve), row,
+                                      unknowns);
+    FIND(uat, uat_destroy)(model);
+  };
+  const auto load = [&](const char* path) {
+    uat_model* model = nullptr;
+    EXPECT_EQ(FIND(uat, uat_load)(path, &model), UAT_OK);
+    return model;
+  };
+  expect(load(UAT_PIECES_FILE), {1.5, 1, 0.75}, {2});
+  expect(load(UAT_GROUPS_FILE), {1.5, 1, 0.75}, {0, 1});
+  expect(load(UAT_ENCODED_FILE), {NAN, -1000, 2, 50}, {1});
+  expect(Create(uat, {31, 40, 31}, "tanh"), std::vector(31, 0.1), {0, 1, 2, 3, 4, 5, 6, 7});
+  uat_model* const small = Create(uat, {2, 5, 2}, "tanh");
+  ExpectSolvingNeedsNothing<float>(small, FIND(uat, uat_apply_f32), FIND(uat, uat_solve_f32),
+                                   {0.25, 0.5}, {0, 1});
+  FIND(uat, uat_destroy)(small);
+}
+
 }  // namespace
 
 #endif  // UAT_SANITIZED

@@ -23,6 +23,7 @@ INT32S = POINTER(c_int32)
 INT64S = POINTER(c_int64)
 TEXTS = POINTER(c_char_p)
 TEXT_OUT = (POINTER(c_char), c_int64, INT64S)  # buffer, capacity, length
+SYSTEM = (INT64S, INT64S, c_int64, DOUBLES)  # unknowns, outputs, count, tolerance
 PROGRESS_CALLBACK = CFUNCTYPE(c_int32, py_object, c_void_p)  # the user pointer is a Python object
 INTERRUPT_CALLBACK = CFUNCTYPE(c_int32, py_object)
 SUM_CALLBACK = CFUNCTYPE(c_int32, c_void_p, DOUBLES, c_int64)
@@ -53,6 +54,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "uat_in_domain_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),
     "uat_in_support": (STATUS, HANDLE, DOUBLES, c_int64, INT32S),
     "uat_in_support_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),
+    # Solving
+    "uat_solve": (STATUS, HANDLE, DOUBLES, DOUBLES, c_int64, *SYSTEM, DOUBLES, INT32S),
+    "uat_solve_f32": (STATUS, HANDLE, FLOATS, FLOATS, c_int64, *SYSTEM, FLOATS, INT32S),
     # Models of pieces
     "uat_region": (STATUS, HANDLE, DOUBLES, c_int64, INT32S),
     "uat_region_f32": (STATUS, HANDLE, FLOATS, c_int64, INT32S),
@@ -98,6 +102,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "uat_regions_vertex_count": (c_int64, HANDLE),
     "uat_regions_get": (STATUS, HANDLE, INT64S, DOUBLES, DOUBLES, DOUBLES),
     "uat_bounds": (STATUS, HANDLE, DOUBLES, DOUBLES, HANDLE, *[DOUBLES] * 5),
+    "uat_jacobian_bounds": (STATUS, HANDLE, DOUBLES, DOUBLES, HANDLE, *[DOUBLES] * 5),
     # Files
     "uat_save": (STATUS, HANDLE, c_char_p),
     "uat_load": (STATUS, c_char_p, NEW_HANDLE),

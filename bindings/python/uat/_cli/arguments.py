@@ -6,21 +6,22 @@ from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 import uat
-from uat._cli import approximate, check, convert, fit, info, plot, predict
+from uat._cli import approximate, check, convert, fit, info, plot, predict, solve
 from uat._convert.text import printable
 
 _COMMANDS = {
     "fit": fit,
     "approximate": approximate,
     "predict": predict,
+    "solve": solve,
     "check": check,
     "info": info,
     "plot": plot,
     "convert": convert,
 }
 _EXIT_CODES = (
-    "`uat COMMAND --help` gives the details. Exit codes: 0 success, 1 a missed tolerance, "
-    "2 bad usage, 3 bad data, 130 interrupted."
+    "`uat COMMAND --help` gives the details. Exit codes: 0 success, 1 a missed tolerance or "
+    "target, 2 bad usage, 3 bad data, 130 interrupted."
 )
 
 

@@ -114,6 +114,18 @@ def match_model(
     return x, y
 
 
+def by_name(table: Table, names: Sequence[str]) -> dict[int, int]:
+    """{position among the names: column}, for those names that the table has."""
+    matches = {position: _named(table, name) for position, name in enumerate(names)}
+    if repeated := [names[position] for position, found in matches.items() if len(found) > 1]:
+        raise DataError(_not_found(table, repeated))
+    return {position: found[0] for position, found in matches.items() if found}
+
+
+def input_names(net: Network) -> Sequence[str]:
+    return net.input_names or [f"x{index + 1}" for index in range(net.input_count)]
+
+
 def output_names(net: Network) -> Sequence[str]:
     count = net.output_count
     return net.output_names or [f"y{index + 1}" if count > 1 else "y" for index in range(count)]

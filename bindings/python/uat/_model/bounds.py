@@ -1,13 +1,13 @@
-"""Limits that a network's outputs provably keep over a box."""
+"""Limits that a network's outputs or slopes provably keep over a box."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from uat._binding.interrupts import interruptible
-from uat._binding.library import ModelHandle, lib
+from uat._binding.library import ModelHandle
 from uat._binding.options import as_options
 from uat._convert.arrays import Array, pointer
 
@@ -18,6 +18,8 @@ class Bounds(Sequence[Array]):
 
     Row j of `lowest_point` and of `highest_point` is the point with the least and the greatest
     output j that was found. Neither limit is further than `gap` from the value at its point.
+
+    For slopes, each array has an axis for the inputs after that for the outputs.
     """
 
     low: Array
@@ -34,11 +36,16 @@ class Bounds(Sequence[Array]):
 
 
 def find_bounds(
-    model: ModelHandle, lower: Array, upper: Array, options: Mapping[str, object]
+    function: Callable[..., int],
+    model: ModelHandle,
+    shape: tuple[int, ...],
+    lower: Array,
+    upper: Array,
+    options: Mapping[str, object],
 ) -> Bounds:
-    outputs = lib.uat_output_count(model)
-    results = (*np.empty((3, outputs)), *np.empty((2, outputs, lower.size)))
+    """`function` is uat_bounds or uat_jacobian_bounds, and `shape` is that of its limits."""
+    results = (*np.empty((3, *shape)), *np.empty((2, *shape, lower.size)))
     settings = as_options(options)
-    search = interruptible(lib.uat_bounds, work=np.inf)  # which is not known in advance
+    search = interruptible(function, work=np.inf)  # which is not known in advance
     search(model, pointer(lower), pointer(upper), settings, *map(pointer, results))
     return Bounds(*results)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +22,15 @@ from uat._convert.arrays import (
     pointer,
     read_only,
 )
+from uat._convert.columns import Keys
 from uat._convert.frames import as_point, as_table
-from uat._convert.scalars import Path, as_number, as_path, as_text
+from uat._convert.scalars import Path, as_flag, as_number, as_path, as_text
 from uat._convert.text import counted
 from uat._export.description import describe_file
+from uat._export.manual import read_manual
+from uat._export.to_casadi import casadi_function
+from uat._export.to_fmu import save_fmu
+from uat._export.to_matlab import save_matlab
 from uat._export.to_onnx import save_onnx
 from uat._model.bounds import Bounds, find_bounds
 from uat._model.encoding import Encoding
@@ -37,6 +42,7 @@ from uat._model.regions import Region, find_regions
 from uat._model.report import Report
 from uat._model.samples import Samples
 from uat._model.scaling import Domain, Scaling, get_domain, get_scaling, set_domain, set_scaling
+from uat._model.solving import NotSolved, System, solve_rows, why_unsolved, with_labels
 from uat._model.uncertainty import Uncertainty
 
 _Self = TypeVar("_Self", bound="Network")
@@ -191,6 +197,65 @@ class Network:
         function = interruptible(function, x.size * self._outputs * self._size)
         function(self._model, pointer(x), rows, pointer(hessian))
         return hessian
+
+    @overload
+    def solve(
+        self,
+        target: ArrayLike,
+        start: ArrayLike,
+        unknowns: Keys | None = None,
+        *,
+        outputs: Keys | None = None,
+        tolerance: ArrayLike | None = None,
+        with_solved: Literal[False] = False,
+    ) -> Array: ...
+
+    @overload
+    def solve(
+        self,
+        target: ArrayLike,
+        start: ArrayLike,
+        unknowns: Keys | None = None,
+        *,
+        outputs: Keys | None = None,
+        tolerance: ArrayLike | None = None,
+        with_solved: Literal[True],
+    ) -> tuple[Array, Array]: ...
+
+    def solve(
+        self,
+        target: ArrayLike,
+        start: ArrayLike,
+        unknowns: Keys | None = None,
+        *,
+        outputs: Keys | None = None,
+        tolerance: ArrayLike | None = None,
+        with_solved: bool = False,
+    ) -> Array | tuple[Array, Array]:
+        """`start`, with the `unknowns` changed within the domain so that `outputs` equal `target`.
+
+        Both are names or indices, as many of each, and all columns by default. `target` has a
+        column for each of `outputs`. One row of `target` or of `start` serves for all, and an
+        unknown may start as NaN. Targets are met to rounding, or to within `tolerance`.
+
+        If any row is not solved, this raises NotSolved, which has the nearest points. With
+        `with_solved` it returns `x, solved` instead, with a bool for each row.
+        """
+        with_solved = bool(as_flag("with_solved", with_solved))
+        names = self._input_names, self._output_names
+        system = System.of(self._model, names, unknowns, outputs, tolerance)
+        found, solved = solve_rows(self._model, system, target, self._as_table("start", start))
+        has_labels = self._encoding.labels and not self._takes_indices
+        x = with_labels(found, self._encoding.labels) if has_labels else found
+        if with_solved:
+            return x, solved
+        if not solved.all():
+            rows = found.reshape(-1, self._inputs)
+            is_inside = self._by_index().in_domain(rows)
+            raise NotSolved(
+                why_unsolved(rows, solved.ravel(), is_inside, system.unknowns), x, solved
+            )
+        return x
 
     def in_domain(self, x: ArrayLike) -> Array:
         """A bool for each row: whether it lies in `domain`, faces included. NaN is outside.
@@ -369,7 +434,18 @@ class Network:
         """
         lower = as_point("lower", lower, self._input_names, self._inputs)
         upper = as_point("upper", upper, self._input_names, self._inputs)
-        return find_bounds(self._model, lower, upper, options)
+        return find_bounds(lib.uat_bounds, self._model, (self._outputs,), lower, upper, options)
+
+    def jacobian_bounds(self, lower: ArrayLike, upper: ArrayLike, **options: object) -> Bounds:
+        """`low, high`, each (outputs, inputs): limits that each slope provably keeps over the box.
+
+        The rest is as for `bounds`. They hold on both sides of a kink, and within each piece, but
+        say nothing of the steps between pieces. A category's sides are indices, as in `domain`.
+        """
+        lower = as_point("lower", lower, self._input_names, self._inputs)
+        upper = as_point("upper", upper, self._input_names, self._inputs)
+        shape = self._outputs, self._inputs
+        return find_bounds(lib.uat_jacobian_bounds, self._model, shape, lower, upper, options)
 
     def linear_regions(
         self,
@@ -444,6 +520,24 @@ class Network:
     def periodic(self) -> dict[int | str, float]:
         """{input: period}, for the inputs in which the model repeats."""
         return {self._key(at): period for at, period in self._encoding.periods.items()}
+
+    @property
+    def guaranteed_shape(self) -> dict[str, dict[int | str, list[int | str]]]:
+        """{output: inputs} under "increasing", "decreasing" and "convex", as `uat.fit` takes them.
+
+        Any change to the function empties them. See docs/shapes.md.
+        """
+        outputs = self._output_names or range(self._outputs)
+        rules = self._describe().get("shape", [])
+        return {
+            word: {
+                outputs[output]: [self._key(at) for at in rule[word]]
+                for rule in rules
+                for output in rule["outputs"]
+                if rule[word]
+            }
+            for word in ("increasing", "decreasing", "convex")
+        }
 
     def _key(self, position: int) -> int | str:
         return self._input_names[position] if self._input_names else position
@@ -596,20 +690,25 @@ class Network:
         name: str | None = None,
         *,
         precision: str = "double",
+        with_header: bool = False,
+        with_domain_check: bool = False,
         with_jacobian: bool = False,
         with_error_bars: bool = False,
         with_support: bool = False,
     ) -> None:
         """Writes one C99 file that needs only libm: `void name(const double* x, double* y)`.
 
-        `name` comes from the path by default. `precision` may be "float". `with_jacobian` adds
-        `void name_jacobian(const double* x, double* y, double* jacobian)`. `with_error_bars` adds
+        `name` comes from the path by default. `precision` may be "float", or "float_only" for a
+        processor with no double. `with_header` also writes a .h file beside it. `with_domain_check`
+        adds `name_in_domain`, `with_jacobian` adds `name_jacobian`, `with_error_bars` adds
         `name_std` and `name_interval`, and `with_support` adds `name_in_support`.
         """
         function = None if name is None else as_text("name", name)
         options = as_options(
             {
                 "precision": precision,
+                "with_header": with_header,
+                "with_domain_check": with_domain_check,
                 "with_jacobian": with_jacobian,
                 "with_error_bars": with_error_bars,
                 "with_support": with_support,
@@ -620,6 +719,40 @@ class Network:
     def to_onnx(self, path: Path, *, precision: str = "double") -> None:
         """Writes an ONNX graph from x[rows, inputs] to y[rows, outputs], in "double" or "float"."""
         save_onnx(describe_file(self.to_bytes()), self._describe(), path, precision)
+
+    def to_fmu(
+        self,
+        path: Path,
+        *,
+        fmi_version: int = 2,
+        with_error_bars: bool = False,
+        with_support: bool = False,
+    ) -> tuple[str, ...]:
+        """Writes an FMU of FMI 2 or 3, for both Model Exchange and Co-Simulation.
+
+        It holds C sources, and a binary from each compiler at hand: this machine's, and MinGW for
+        Windows. Gives the platforms of those binaries, and warns if there is none.
+        """
+        facts = self._describe()
+        return save_fmu(
+            read_manual(describe_file(self.to_bytes()), facts, self.report),
+            facts,
+            self.to_c,
+            self._by_index().in_domain,
+            path,
+            fmi_version=fmi_version,
+            with_error_bars=with_error_bars,
+            with_support=with_support,
+        )
+
+    def to_matlab(self, path: Path) -> None:
+        """Writes NAME.m for MATLAB and Octave: `[y, jacobian, in_domain, region] = NAME(x)`."""
+        model = describe_file(self.to_bytes())
+        save_matlab(model, read_manual(model, self._describe(), self.report), path)
+
+    def to_casadi(self) -> Any:
+        """A symbolic casadi.Function from the column `x` to the column `y`."""
+        return casadi_function(describe_file(self.to_bytes()))
 
     def to_bytes(self) -> bytes:
         """The bytes that `save` writes."""

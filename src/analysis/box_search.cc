@@ -1,4 +1,4 @@
-#include "analysis/piece_search.h"
+#include "analysis/box_search.h"
 
 #include <algorithm>
 
@@ -11,17 +11,15 @@ namespace {
 // leaves as much to spare, as the allowance is only known roughly.
 constexpr double kRoundingsInGap = 4;
 
-bool HasLowerLimit(const PieceBound& left, const PieceBound& right) {
-  return left.limit < right.limit;
-}
+bool HasLowerLimit(const BoxBound& left, const BoxBound& right) { return left.limit < right.limit; }
 
 }  // namespace
 
-double PieceSearch::limit() const {
+double BoxSearch::limit() const {
   return std::max({best_.value, settled_, heap_.empty() ? -kUnbounded : heap_.front().limit});
 }
 
-void PieceSearch::Admit(PieceBound bound) {
+void BoxSearch::Admit(BoxBound bound) {
   best_.KeepHigher(bound.attained);
   if (bound.limit <= best_.value) return;
   if (!bound.split) {
@@ -32,45 +30,40 @@ void PieceSearch::Admit(PieceBound bound) {
   std::ranges::push_heap(heap_, HasLowerLimit);
 }
 
-bool PieceSearch::WantsDividing(double limit, double enough) const {
+bool BoxSearch::WantsDividing(double limit, double enough) const {
   return best_.point.empty() || limit > std::max({enough, settled_, best_.value});
 }
 
 // Without this, a piece that is level along a border would be divided until the budget is spent.
-bool PieceSearch::OnlyRoundingLeft(const PieceBound& bound) const {
+bool BoxSearch::OnlyRoundingLeft(const BoxBound& bound) const {
   return bound.limit - kRoundingsInGap * bound.rounding <= best_.value;
 }
 
-void PieceSearch::Round(double enough, SearchBudget& budget, int threads) {
-  std::vector<PieceBound> halves;
+void BoxSearch::Round(double enough, SearchBudget& budget, int threads) {
+  std::vector<BoxBound> halves;
   while (std::ssize(halves) + 2 <= budget.BoxesForRound() && !heap_.empty() &&
          WantsDividing(heap_.front().limit, enough)) {
     std::ranges::pop_heap(heap_, HasLowerLimit);
-    PieceBound upper = std::move(heap_.back());
+    BoxBound upper = std::move(heap_.back());
     heap_.pop_back();
     if (!upper.split || OnlyRoundingLeft(upper)) {
       settled_ = std::max(settled_, upper.limit);
       continue;
     }
     const int64_t input = *upper.split;
-    PieceBound lower = upper;
+    BoxBound lower = upper;
     lower.box[input].high = upper.box[input].low = upper.middle;
     halves.push_back(std::move(lower));
     halves.push_back(std::move(upper));
   }
 
-  std::vector<std::optional<PieceBound>> bounds(halves.size());
+  std::vector<std::optional<BoxBound>> bounds(halves.size());
   std::vector<double> works(halves.size());
   ParallelFor(std::ssize(halves), threads, [&](int64_t index, int) {
-    const PieceBound& half = halves[index];
-    PieceEnclosure enclosure(pieces_, *half.leaf, half.box, half.borders);
-    if (!enclosure.empty()) {
-      PieceBound& bound = bounds[index].emplace(enclosure.Bound(output_));
-      bound.limit = std::min(bound.limit, half.limit);
-    }
-    works[index] = enclosure.work();
+    std::optional<BoxBound>& bound = bounds[index] = bounder_(halves[index], works[index]);
+    if (bound) bound->limit = std::min(bound->limit, halves[index].limit);
   });
-  for (std::optional<PieceBound>& bound : bounds) {
+  for (std::optional<BoxBound>& bound : bounds) {
     if (bound) Admit(std::move(*bound));
   }
   for (const double work : works) budget.SpendBox(work);

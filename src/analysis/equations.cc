@@ -1,0 +1,285 @@
+#include "analysis/equations.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "model/spread.h"
+
+namespace uat {
+namespace {
+
+// A miss of this share of the target counts as rounding, which spares most models the measurement
+// of their noise. So does one that this many roundings of the target or the unknowns explain.
+constexpr double kTargetShare = 0x1p-44;
+constexpr double kRoundings = 4;
+
+// An output that moves by more than this share of its size between neighbouring numbers has a
+// cliff, which counts as a jump. It is the cube root of the precision.
+template <class T>
+constexpr double kMostRoundingShare = std::is_same_v<T, float> ? 5e-3 : 6e-6;
+
+// Noise is the second largest of this many surprises, so that one jump among them is passed over.
+// A miss is a draw of the same size, and is hardly ever this many times as large.
+constexpr int kNoiseSteps = 6;
+constexpr double kNoiseMultiple = 8;
+
+void RequireDistinctColumns(std::string_view name, std::span<const int64_t> columns,
+                            int64_t limit) {
+  for (size_t index = 0; index < columns.size(); ++index) {
+    const int64_t column = columns[index];
+    if (column < 0 || column >= limit) {
+      Fail(Fault::kInvalidArgument, name, "[", index, "] is ", column, "; it must be from 0 to ",
+           limit - 1);
+    }
+    if (std::ranges::count(columns.first(index), column) > 0) {
+      Fail(Fault::kInvalidArgument, name, " has ", column, " twice; its columns must differ");
+    }
+  }
+}
+
+}  // namespace
+
+void RequireSolvable(const Model& model, const System& system) {
+  if (system.unknowns.empty()) Fail(Fault::kInvalidArgument, "there must be at least one unknown");
+  if (system.outputs.empty() && std::ssize(system.unknowns) != model.outputs()) {
+    Fail(Fault::kInvalidArgument, "the number of unknowns is ", system.unknowns.size(),
+         ", but that of the model's outputs is ", model.outputs(),
+         "; choose as many outputs as unknowns");
+  }
+  RequireDistinctColumns("unknowns", system.unknowns, model.inputs());
+  RequireDistinctColumns("outputs", system.outputs, model.outputs());
+  for (const int64_t input : system.unknowns) {
+    if (model.encoding() == nullptr) break;
+    if ((*model.encoding())[input].kind != InputEncoding::kCategory) continue;
+    Fail(Fault::kInvalidArgument, "input ", input,
+         " is a category; an unknown must be a number or an angle");
+  }
+  for (size_t index = 0; index < system.tolerance.size(); ++index) {
+    const double tolerance = system.tolerance[index];
+    if (tolerance >= 0 && std::isfinite(tolerance)) continue;
+    Fail(Fault::kInvalidArgument, "tolerance[", index, "] is ", tolerance,
+         "; it must be finite and at least 0");
+  }
+}
+
+// Gaussian elimination with partial pivoting.
+bool Eliminate(std::span<double> matrix, std::span<double> right) {
+  const int64_t size = std::ssize(right);
+  const Matrix<double> rows(matrix.data(), size, size);
+  for (int64_t column = 0; column < size; ++column) {
+    int64_t pivot = column;
+    for (int64_t row = column + 1; row < size; ++row) {
+      if (std::abs(rows[row][column]) > std::abs(rows[pivot][column])) pivot = row;
+    }
+    if (pivot != column) std::ranges::swap_ranges(rows.Row(pivot), rows.Row(column));
+    std::swap(right[pivot], right[column]);
+    for (int64_t row = column + 1; row < size; ++row) {
+      const double factor = rows[row][column] / rows[column][column];
+      for (int64_t later = column + 1; later < size; ++later) {
+        rows[row][later] -= factor * rows[column][later];
+      }
+      right[row] -= factor * right[column];
+    }
+  }
+  for (int64_t row = size - 1; row >= 0; --row) {
+    for (int64_t later = row + 1; later < size; ++later) {
+      right[row] -= rows[row][later] * right[later];
+    }
+    right[row] /= rows[row][row];
+  }
+  return AllFinite(right);
+}
+
+Equations::Equations(const Model& model, System system, RowJacobian jacobian,
+                     std::pmr::memory_resource* memory)
+    : model_(model),
+      system_(system),
+      compute_(jacobian),
+      goals_(count(), memory),
+      unknowns_(memory),
+      x_(model.inputs(), memory),
+      y_(model.outputs(), memory),
+      jacobian_(x_.size() * y_.size(), memory),
+      nearest_(count(), memory),
+      probe_(count(), memory),
+      matrix_(count() * count(), memory),
+      step_(count(), memory),
+      noise_(count(), memory) {
+  unknowns_.reserve(count());
+}
+
+template <class T>
+bool Equations::Pose(const T* target, const T* start) {
+  epsilon_ = std::numeric_limits<T>::epsilon();
+  most_rounding_ = kMostRoundingShare<T>;
+  nearest_.has_value = solved_ = settled_ = false;
+  std::copy_n(start, x_.size(), x_.begin());
+  unknowns_.clear();
+  for (const int64_t input : system_.unknowns) {
+    unknowns_.emplace_back(model_, input, x_[input], std::is_same_v<T, float>);
+  }
+  for (int64_t index = 0; index < count(); ++index) {
+    Goal& goal = goals_[index];
+    goal.output = system_.outputs.empty() ? index : system_.outputs[index];
+    goal.target = target[index];
+    goal.tolerance = system_.tolerance.empty() ? 0 : system_.tolerance[index];
+    const Scaling::Column& column = model_.output_scaling()[goal.output];
+    goal.logarithmic = column.logarithmic && goal.target > 0;
+    goal.weight = std::isnormal(column.scale) ? 1 / std::abs(column.scale) : 1;
+    goal.value = goal.weight * (goal.logarithmic ? std::log(goal.target) : goal.target);
+  }
+  return AllFinite(std::span(target, count()));
+}
+
+template <class T>
+bool Equations::Answer(T* x) const {
+  std::ranges::transform(x_, x, [](double value) { return static_cast<T>(value); });
+  for (int64_t index = 0; index < count(); ++index) {
+    x[system_.unknowns[index]] = nearest_.has_value ? static_cast<T>(nearest_.x[index])
+                                                    : std::numeric_limits<T>::quiet_NaN();
+  }
+  const std::span<const T> row(x, x_.size());
+  return solved_ &&
+         (model_.encoding() != nullptr ? model_.encoding()->Contains(model_.domain(), row)
+                                       : model_.domain().Contains(row));
+}
+
+void Equations::Compute(std::span<const double> unknowns) {
+  for (int64_t index = 0; index < count(); ++index) x_[system_.unknowns[index]] = unknowns[index];
+  compute_(model_, x_.data(), y_.data(), jacobian_.data());
+}
+
+double Equations::Slope(int64_t goal, int64_t unknown) const {
+  return jacobian_[goals_[goal].output * x_.size() + system_.unknowns[unknown]];
+}
+
+double Equations::Miss(int64_t goal) const {
+  return std::abs(y_[goals_[goal].output] - goals_[goal].target);
+}
+
+void Equations::Read(Iterate& point) const {
+  for (int64_t row = 0; row < count(); ++row) {
+    const Goal& goal = goals_[row];
+    const double y = y_[goal.output];
+    point.values[row] = goal.weight * (goal.logarithmic ? std::log(y) : y);
+    const double factor = goal.logarithmic ? goal.weight / y : goal.weight;
+    for (int64_t column = 0; column < count(); ++column) {
+      point.slopes[row * count() + column] =
+          factor * Slope(row, column) * unknowns_[column].Rate(point.x[column]);
+    }
+  }
+  point.has_value = AllFinite(point.values);
+}
+
+bool Equations::MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const {
+  for (int64_t row = 0; row < count(); ++row) {
+    const Goal& goal = goals_[row];
+    double sizes = std::abs(goal.target);
+    for (int64_t column = 0; column < count(); ++column) {
+      sizes += std::abs(Slope(row, column) * x_[system_.unknowns[column]]);
+    }
+    const double size = std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight);
+    const double rounding = kTargetShare * std::abs(goal.target) +
+                            std::min(most_rounding_ * size, kRoundings * epsilon_ * sizes);
+    if (!(Miss(row) <= std::max({rounding, goal.tolerance, allowance(row)}))) return false;
+  }
+  return true;
+}
+
+void Equations::Evaluate(Iterate& point) {
+  Compute(point.x);
+  Read(point);
+  if (solved_ || !point.has_value) return;
+  solved_ = MeetsGoals([](int64_t) { return 0.0; });
+  if (solved_ || !nearest_.has_value || Gain(nearest_, point) > 0) {
+    nearest_ = point;
+    settled_ = false;
+  }
+}
+
+double Equations::Gain(const Iterate& from, const Iterate& to) const {
+  double gain = 0;
+  for (int64_t index = 0; index < count(); ++index) {
+    gain += (from.values[index] - to.values[index]) * (Residual(from, index) + Residual(to, index));
+  }
+  return gain;
+}
+
+bool Equations::NewtonStep(const Iterate& from, Iterate& to) {
+  std::ranges::copy(from.slopes, matrix_.begin());
+  for (int64_t index = 0; index < count(); ++index) step_[index] = -Residual(from, index);
+  if (!Eliminate(matrix_, step_)) return false;
+  for (int64_t index = 0; index < count(); ++index) {
+    to.x[index] = unknowns_[index].Moved(from.x[index], step_[index]);
+  }
+  return to.x != from.x;
+}
+
+void Equations::Settle() {
+  if (solved_ || settled_ || !nearest_.has_value) return;
+  settled_ = true;
+  solved_ = IsWithinNoise() || IsWithinStep();
+}
+
+// Walks up to the nearest point in short steps. A surprise is the part of an output's change that
+// the slopes at the step's two ends do not explain.
+bool Equations::IsWithinNoise() {
+  for (int64_t index = 0; index < count(); ++index) {
+    const Unknown& unknown = unknowns_[index];
+    const double x = nearest_.x[index];
+    const double inwards = x - unknown.lower() < unknown.upper() - x ? 1 : -1;
+    step_[index] = inwards * unknown.ShortStep(x) * unknown.Rate(x);
+  }
+  for (int steps = kNoiseSteps; steps >= 0; --steps) {
+    for (int64_t index = 0; index < count(); ++index) {
+      probe_.x[index] = nearest_.x[index] + steps * step_[index];
+    }
+    Compute(probe_.x);
+    for (int64_t row = 0; row < count(); ++row) {
+      Noise now{y_[goals_[row].output], 0, 0, 0};
+      for (int64_t column = 0; column < count(); ++column) {
+        now.rise -= Slope(row, column) * step_[column];
+      }
+      if (steps < kNoiseSteps) {
+        const Noise& before = noise_[row];
+        const double unexplained =
+            std::abs(now.value - before.value - (now.rise + before.rise) / 2) -
+            std::abs(now.rise - before.rise);
+        const double surprise = std::isfinite(unexplained) ? unexplained : 0;
+        now.largest = std::max(before.largest, surprise);
+        now.second = std::max(before.second, std::min(before.largest, surprise));
+      }
+      noise_[row] = now;
+    }
+  }
+  return MeetsGoals([&](int64_t goal) { return kNoiseMultiple * noise_[goal].second; });
+}
+
+// Newton's step from one side of a step ends on the other, with the residual reversed. Each side
+// is within the measured error of the function, so they are at most twice that apart.
+bool Equations::IsWithinStep() {
+  const MeasuredError* const measured = model_.measured_error();
+  if (measured == nullptr || model_.any_pieces() == nullptr || !system_.tolerance.empty()) {
+    return false;
+  }
+  const auto error = [&](int64_t goal) {
+    return measured->At(goals_[goal].output, goals_[goal].target);
+  };
+  Compute(nearest_.x);
+  if (!MeetsGoals(error) || !NewtonStep(nearest_, probe_)) return false;
+  Compute(probe_.x);
+  Read(probe_);
+  double agreement = 0;
+  for (int64_t index = 0; index < count(); ++index) {
+    agreement += Residual(nearest_, index) * Residual(probe_, index);
+  }
+  return agreement < 0 && MeetsGoals([&](int64_t goal) { return 2 * error(goal); });
+}
+
+template bool Equations::Pose(const float*, const float*);
+template bool Equations::Pose(const double*, const double*);
+template bool Equations::Answer(float*) const;
+template bool Equations::Answer(double*) const;
+
+}  // namespace uat

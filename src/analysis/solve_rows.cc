@@ -1,0 +1,49 @@
+#include "analysis/solve_rows.h"
+
+#include <array>
+
+#include "analysis/scalar_search.h"
+#include "analysis/system_search.h"
+#include "network/derivatives.h"
+
+namespace uat {
+namespace {
+
+// Holds 1,024 doubles for the model's row, values and Jacobian, and the rest for eight unknowns.
+constexpr size_t kStackBytes = 14 * 1024;
+
+}  // namespace
+
+void JacobianOnStack(const Model& model, const double* x, double* y, double* jacobian) {
+  model.Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
+}
+
+template <class T>
+void SolveRows(const Model& model, const System& system, RowJacobian jacobian,
+               Matrix<const T> target, Matrix<const T> start, Matrix<T> x,
+               std::span<int32_t> solved) {
+  alignas(double) std::array<std::byte, kStackBytes> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
+                                             std::pmr::new_delete_resource());
+  Equations equations(model, system, jacobian, &memory);
+  const auto solve_each = [&](const auto& search) {
+    for (int64_t row = 0; row < x.rows; ++row) {
+      if (equations.Pose(target[row], start[row])) search();
+      solved[row] = equations.Answer(x[row]) ? 1 : 0;
+    }
+  };
+  if (equations.count() == 1) {
+    Iterate room(1, &memory);
+    solve_each([&] { SearchOneUnknown(equations, room); });
+  } else {
+    SystemSearch search(equations, &memory);
+    solve_each([&] { search.Run(); });
+  }
+}
+
+template void SolveRows(const Model&, const System&, RowJacobian, Matrix<const float>,
+                        Matrix<const float>, Matrix<float>, std::span<int32_t>);
+template void SolveRows(const Model&, const System&, RowJacobian, Matrix<const double>,
+                        Matrix<const double>, Matrix<double>, std::span<int32_t>);
+
+}  // namespace uat
