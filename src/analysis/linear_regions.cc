@@ -36,7 +36,7 @@ void RequireSlice(const Slice& slice, int64_t inputs) {
 }
 
 // One scaled input, over the unit box that stands for the box.
-AffineForm ScaledInput(const Network& network, const Slice& slice, int64_t input) {
+Affine ScaledInput(const Network& network, const Slice& slice, int64_t input) {
   const Scaling::Column& column = network.input_scaling()[input];
   const double origin = slice.origin.empty() ? 0 : slice.origin[input];
   Vertex slopes{};
@@ -107,7 +107,7 @@ class Collector {
     return true;
   }
 
-  void AddMap(int64_t output, const AffineForm& map) {
+  void AddMap(int64_t output, const Affine& map) {
     double intercept = scaling_[output].Unscaled(map.intercept);
     for (int side = 0; side < dimensions(); ++side) {
       const double length = box_.upper[side] - box_.lower[side];
@@ -140,7 +140,7 @@ LinearRegions FindLinearRegions(const Network& network, const Slice& slice,
                                 LinearRegionSettings settings) {
   RequirePiecewiseLinear(network);
   RequireSlice(slice, network.inputs());
-  std::vector<AffineForm> inputs;
+  std::vector<Affine> inputs;
   for (int64_t input = 0; input < network.inputs(); ++input) {
     inputs.push_back(ScaledInput(network, slice, input));
   }

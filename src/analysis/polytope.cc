@@ -7,7 +7,7 @@ namespace uat {
 namespace {
 
 // Where the function is zero, between two vertices. A coordinate that they share is kept exactly.
-Vertex Crossing(const Vertex& from, const Vertex& to, const AffineForm& function) {
+Vertex Crossing(const Vertex& from, const Vertex& to, const Affine& function) {
   const double share = function(from) / (function(from) - function(to));
   return {from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])};
 }
@@ -25,7 +25,7 @@ Vertex Middle(const Polytope& polytope) {
   return {sum[0] / count, sum[1] / count};
 }
 
-std::optional<Polytope> Cut(Polytope& polytope, const AffineForm& function, double tolerance) {
+std::optional<Polytope> Cut(Polytope& polytope, const Affine& function, double tolerance) {
   const auto above = [&](const Vertex& vertex) { return function(vertex) > tolerance; };
   const auto below = [&](const Vertex& vertex) { return function(vertex) < -tolerance; };
   if (std::ranges::none_of(polytope, above) || std::ranges::none_of(polytope, below))

@@ -13,7 +13,7 @@ using Vertex = std::array<double, 2>;
 // anticlockwise.
 using Polytope = std::vector<Vertex>;
 
-struct AffineForm {
+struct Affine {
   Vertex slopes;
   double intercept;
 
@@ -30,6 +30,6 @@ Vertex Middle(const Polytope& polytope);
 // If `function` passes `tolerance` on both sides of zero, cuts the polytope where it is zero, keeps
 // one part and returns the other. An interval keeps its lower part. Vertices within the tolerance
 // go to both parts, so that a cut through a corner or along an edge leaves no sliver.
-std::optional<Polytope> Cut(Polytope& polytope, const AffineForm& function, double tolerance);
+std::optional<Polytope> Cut(Polytope& polytope, const Affine& function, double tolerance);
 
 }  // namespace uat

@@ -25,7 +25,7 @@ std::vector<double> Magnitudes(std::vector<double> values) {
 
 }  // namespace
 
-Subdivision::Subdivision(const Network& network, int dimensions, std::span<const AffineForm> inputs)
+Subdivision::Subdivision(const Network& network, int dimensions, std::span<const Affine> inputs)
     : network_(network),
       dimensions_(dimensions),
       inputs_(inputs),

@@ -19,7 +19,7 @@ struct LayerMap {
   Matrix<double> terms;
   Matrix<double> noise;  // how much of each term may be rounding
 
-  AffineForm operator[](int64_t unit) const {
+  Affine operator[](int64_t unit) const {
     return {{terms[0][unit], terms[1][unit]}, terms[2][unit]};
   }
 };
@@ -29,7 +29,7 @@ struct LayerMap {
 class Subdivision {
  public:
   // `inputs` gives each scaled input over the unit box.
-  Subdivision(const Network& network, int dimensions, std::span<const AffineForm> inputs);
+  Subdivision(const Network& network, int dimensions, std::span<const Affine> inputs);
 
   using Visitor = FunctionRef<void(const Polytope& polytope, const LayerMap& values)>;
 
@@ -51,7 +51,7 @@ class Subdivision {
 
   const Network& network_;
   int dimensions_;
-  std::span<const AffineForm> inputs_;
+  std::span<const Affine> inputs_;
   Packed<double> magnitudes_;  // the network with |parameters|
   LayerTiles<double> tiles_;   // for each layer, the four matrices of its two maps
 };
