@@ -8,7 +8,9 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <list>
 #include <new>
+#include <optional>
 #include <system_error>
 
 #include "base/error.h"
@@ -53,6 +55,53 @@ bool WriteAll(int descriptor, std::string_view bytes) {
   return fsync(descriptor) == 0;
 }
 
+// A file's new bytes under a temporary name, which is removed unless they take the file's place.
+class Draft {
+ public:
+  explicit Draft(const std::string& path) : path_(path), target_(path) {
+    struct stat old {};
+    if (stat(path.c_str(), &old) != 0) return;
+    RequireRegular(old, "write", path);
+    permissions_ = old.st_mode & ACCESSPERMS;
+    std::error_code error;
+    target_ = std::filesystem::canonical(path, error);
+    errno = error.value();
+    if (error) FailWithErrno("write", path);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (exists_) unlink(name_.c_str());
+  }
+
+  // The draft is beside its target, since a rename cannot cross file systems.
+  void Write(std::string_view bytes) {
+    static constinit std::atomic<uint64_t> drafts = 0;
+    int number = -1;
+    do {
+      name_ = target_.parent_path() / Join(".uat-", getpid(), "-", drafts++, ".tmp");
+      number = open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    } while (number < 0 && errno == EEXIST);
+    const Descriptor file(number);
+    if (number < 0) FailWithErrno("write", path_);
+    exists_ = true;
+    if (permissions_) fchmod(number, *permissions_);
+    if (!WriteAll(number, bytes)) FailWithErrno("write", path_);
+  }
+
+  void Commit() {
+    if (std::rename(name_.c_str(), target_.c_str()) != 0) FailWithErrno("write", path_);
+    exists_ = false;
+  }
+
+ private:
+  std::string path_;
+  std::filesystem::path target_;
+  std::filesystem::path name_;
+  std::optional<mode_t> permissions_;
+  bool exists_ = false;
+};
+
 }  // namespace
 
 std::string ReadFile(const std::string& path) {
@@ -78,32 +127,20 @@ std::string ReadFile(const std::string& path) {
 }
 
 void ReplaceFile(const std::string& path, std::string_view bytes) {
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists) RequireRegular(old, "write", path);
-  std::error_code error;
-  const std::filesystem::path target =
-      exists ? std::filesystem::canonical(path, error) : std::filesystem::path(path);
-  errno = error.value();
-  if (error) FailWithErrno("write", path);
+  Draft draft(path);
+  draft.Write(bytes);
+  draft.Commit();
+}
 
-  // The draft is beside its target, since a rename cannot cross file systems.
-  static constinit std::atomic<uint64_t> drafts = 0;
-  std::filesystem::path draft;
-  int number = -1;
-  do {
-    draft = target.parent_path() / Join(".uat-", getpid(), "-", drafts++, ".tmp");
-    number = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-  } while (number < 0 && errno == EEXIST);
-  const Descriptor file(number);
-  if (number < 0) FailWithErrno("write", path);
+void ReplaceFiles(std::span<const NewFile> files) {
+  std::list<Draft> drafts;
+  for (const NewFile& file : files) drafts.emplace_back(file.path).Write(file.bytes);
+  for (Draft& draft : drafts) draft.Commit();
+}
 
-  if (exists) fchmod(number, old.st_mode & ACCESSPERMS);
-  if (WriteAll(number, bytes) && std::rename(draft.c_str(), target.c_str()) == 0) return;
-  const int code = errno;
-  unlink(draft.c_str());
-  errno = code;
-  FailWithErrno("write", path);
+std::string WithExtension(std::string_view path, std::string_view extension) {
+  const size_t old = std::filesystem::path(path).extension().string().size();
+  return Join(path.substr(0, path.size() - old), extension);
 }
 
 std::string FileStem(std::string_view path) { return std::filesystem::path(path).stem().string(); }
