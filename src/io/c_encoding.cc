@@ -1,25 +1,25 @@
 #include "io/c_encoding.h"
 
-#include "io/c_pieces.h"
+#include "io/c_interface.h"
 
 namespace uat {
 namespace {
 
 constexpr std::string_view kPhase = R"(
 /* x - start, less a whole number of periods. */
-UAT_FUNCTION static inline double uat_$N_phase(double x, double start, double period) {
-  const double rest = fmod(x - start, period);
+UAT_FUNCTION static inline $W uat_$N_phase($W x, $W start, $W period) {
+  const $W rest = fmod$w(x - start, period);
   return rest < 0 ? rest + period : rest;
 }
 )";
 
 constexpr std::string_view kHarmonics = R"(
 /* The cosine and sine of each of the first `count` multiples of an angle. */
-UAT_FUNCTION static inline void uat_$N_harmonics(double radians, int count, $T* f) {
-  const double first_cosine = cos(radians), first_sine = sin(radians);
-  double cosine = first_cosine, sine = first_sine;
+UAT_FUNCTION static inline void uat_$N_harmonics($W radians, int count, $T* f) {
+  const $W first_cosine = cos$w(radians), first_sine = sin$w(radians);
+  $W cosine = first_cosine, sine = first_sine;
   for (int j = 0; j < count; ++j) {
-    const double next_cosine = cosine * first_cosine - sine * first_sine;
+    const $W next_cosine = cosine * first_cosine - sine * first_sine;
     f[2 * j] = ($T)cosine;
     f[2 * j + 1] = ($T)sine;
     sine = sine * first_cosine + cosine * first_sine;
@@ -31,11 +31,11 @@ UAT_FUNCTION static inline void uat_$N_harmonics(double radians, int count, $T* 
 constexpr std::string_view kTurn = R"(
 /* The slope along an angle, from the slopes along its harmonics f. */
 UAT_FUNCTION static inline $T uat_$N_turn(
-    double frequency, int count, const $T* f, const $T* slopes) {
-  double sum = 0;
+    $W frequency, int count, const $T* f, const $T* slopes) {
+  $W sum = 0;
   for (int j = 0; j < count; ++j) {
-    sum += (j + 1) * ((double)f[2 * j] * (double)slopes[2 * j + 1] -
-                      (double)f[2 * j + 1] * (double)slopes[2 * j]);
+    sum += ($W)(j + 1) * (($W)f[2 * j] * ($W)slopes[2 * j + 1] -
+                          ($W)f[2 * j + 1] * ($W)slopes[2 * j]);
   }
   return ($T)(frequency * sum);
 }
@@ -43,9 +43,9 @@ UAT_FUNCTION static inline $T uat_$N_turn(
 
 constexpr std::string_view kLevel = R"(
 /* The row of a category's codes for x, or -1. `gap` is that for NaN. */
-UAT_FUNCTION static inline int uat_$N_level(double x, int labels, int gap, const int* fitted) {
+UAT_FUNCTION static inline int uat_$N_level($W x, int labels, int gap, const int* fitted) {
   if (isnan(x)) return gap;
-  return x >= 0 && x < labels && !(floor(x) < x) && fitted[(int)x] ? (int)x : -1;
+  return x >= 0 && x < ($W)labels && !(floor$w(x) < x) && fitted[(int)x] ? (int)x : -1;
 }
 )";
 
@@ -71,16 +71,13 @@ class EncodingWriter {
       Open(kRegionSignature);
       text_.Add("  return ", inner_, "_region(f);\n}\n");
     }
-    AddInDomain();
   }
 
  private:
-  std::string X(int64_t input) const { return text_.Widened(Join("x[", input, "]")); }
   std::string IsGap(int64_t input) const { return Join("isnan(x[", input, "])"); }
 
   std::string PhaseOf(int64_t input, double start) const {
-    return Join("uat_$N_phase(", X(input), ", ", DoubleLiteral(start), ", ",
-                DoubleLiteral(encoding_[input].period), ")");
+    return CPhaseOf(text_, encoding_, input, start);
   }
   std::string LevelOf(int64_t index) const { return CLevelOf(text_, encoding_, index); }
 
@@ -132,11 +129,12 @@ class EncodingWriter {
     if (input.kind == InputEncoding::kNumber) {
       text_.Add("  f[", first, "] = x[", index, "];\n");
     } else if (input.harmonics == 0) {
-      text_.Add("  f[", first, "] = ($T)(", DoubleLiteral(input.start), " + ",
+      text_.Add("  f[", first, "] = ($T)(", text_.WideLiteral(input.start), " + ",
                 PhaseOf(index, input.start), ");\n");
     } else {
       text_.Add("  uat_$N_harmonics(", PhaseOf(index, input.start), " * ",
-                DoubleLiteral(input.Frequency(0)), ", ", input.harmonics, ", f + ", first, ");\n");
+                text_.WideLiteral(input.Frequency(0)), ", ", input.harmonics, ", f + ", first,
+                ");\n");
     }
     if (!input.missing) return;
     text_.Add("  for (int j = 0; j < ", input.smooth_features(), " && ", IsGap(index), "; ++j) f[",
@@ -151,8 +149,8 @@ class EncodingWriter {
     if (input.harmonics == 0) {
       return Join(input.missing ? IsGap(index) + " ? 0.0$f : " : "", "from[", first, "]");
     }
-    return Join("uat_$N_turn(", DoubleLiteral(input.Frequency(0)), ", ", input.harmonics, ", f + ",
-                first, ", from + ", first, ")");
+    return Join("uat_$N_turn(", text_.WideLiteral(input.Frequency(0)), ", ", input.harmonics,
+                ", f + ", first, ", from + ", first, ")");
   }
 
   void AddJacobian() {
@@ -170,31 +168,6 @@ class EncodingWriter {
               " && isnan(y[k]); ++j) to[j] = y[k];\n  }\n}\n");
   }
 
-  // As Encoding::Contains.
-  std::string IsInside(int64_t index) const {
-    const InputEncoding& input = encoding_[index];
-    const double lower = model_.domain().lower[index];
-    const double upper = model_.domain().upper[index];
-    if (input.kind != InputEncoding::kAngle) {
-      return Join(input.kind == InputEncoding::kCategory ? LevelOf(index) + " >= 0 && " : "", "x[",
-                  index, "] >= ", LimitLiteral(text_, lower), " && x[", index,
-                  "] <= ", LimitLiteral(text_, upper));
-    }
-    if (upper - lower >= input.period) return Join("isfinite(x[", index, "])");
-    const double slack = text_.in_float() ? ArcSlack<float>(lower, upper, input.period)
-                                          : ArcSlack<double>(lower, upper, input.period);
-    return Join(PhaseOf(index, lower - slack), " <= ", DoubleLiteral(upper - lower + 2 * slack));
-  }
-
-  void AddInDomain() {
-    text_.Add("\nUAT_FUNCTION ", kInDomainSignature, " {\n");
-    for (int64_t input = 0; input < encoding_.inputs(); ++input) {
-      text_.Add("  if (", encoding_[input].missing ? Join("!", IsGap(input), " && ") : "", "!(",
-                IsInside(input), ")) return 0;\n");
-    }
-    text_.Add("  return ", model_.any_pieces() != nullptr ? "$N_region(x) >= 0" : "1", ";\n}\n");
-  }
-
   CText& text_;
   const Model& model_;
   const Encoding& encoding_;
@@ -209,6 +182,11 @@ std::string CLevelOf(const CText& text, const Encoding& encoding, int64_t index)
   const InputEncoding& input = encoding[index];
   return Join("uat_$N_level(", text.Widened(Join("x[", index, "]")), ", ", input.labels.size(),
               ", ", input.missing ? std::ssize(input.labels) : -1, ", uat_$N_fitted", index, "())");
+}
+
+std::string CPhaseOf(const CText& text, const Encoding& encoding, int64_t index, double start) {
+  return Join("uat_$N_phase(", text.Widened(Join("x[", index, "]")), ", ", text.WideLiteral(start),
+              ", ", text.WideLiteral(encoding[index].period), ")");
 }
 
 void AddEncodedFunctions(CText& text, const Model& model, bool with_jacobian) {

@@ -12,7 +12,8 @@ std::string NameBehindEncoding(const CText& text);
 
 void AddEncodedFunctions(CText& text, const Model& model, bool with_jacobian);
 
-// An expression for InputEncoding::LevelOf at x[index], for use after those functions.
+// Expressions for InputEncoding::LevelOf and Phase at x[index], for use after those functions.
 std::string CLevelOf(const CText& text, const Encoding& encoding, int64_t index);
+std::string CPhaseOf(const CText& text, const Encoding& encoding, int64_t index, double start);
 
 }  // namespace uat

@@ -4,16 +4,22 @@
 #include <array>
 #include <numbers>
 
+#include "io/c_interface.h"
 #include "model/spread.h"
 
 namespace uat {
 namespace {
 
+constexpr std::string_view kEvaluateInC = R"(
+/* The model, by a name that no parameter below can hide. */
+UAT_INLINE void uat_$N_evaluate(const $T* uat_x, $T* uat_y) { $N(uat_x, uat_y); }
+)";
+
 constexpr std::string_view kMeasuredErrorInC = R"(
 /* The largest error of output k where it has this value. */
-UAT_FUNCTION static inline double uat_$N_error(int k, double value) {
-  const double* const row = uat_$N_errors() + 3 * k;
-  const double error = row[1] + row[2] * fabs(value);
+UAT_FUNCTION static inline $W uat_$N_error(int k, $W value) {
+  const $W* const row = uat_$N_errors() + 3 * k;
+  const $W error = row[1] + row[2] * fabs$w(value);
   return row[0] < error ? row[0] : error;
 }
 )";
@@ -21,9 +27,9 @@ UAT_FUNCTION static inline double uat_$N_error(int k, double value) {
 // The loop's `half` is the half-width of output k's interval.
 constexpr std::string_view kLimitsInC =
     R"(    const int relative = uat_$N_signs()[2 * k], positive = uat_$N_signs()[2 * k + 1];
-    const double below = relative ? value * exp(-half) : value - half;
+    const $W below = relative ? value * exp$w(-half) : value - half;
     low[k] = ($T)(positive && below < 0 ? 0 : below);
-    high[k] = ($T)(relative ? value * exp(half) : value + half);
+    high[k] = ($T)(relative ? value * exp$w(half) : value + half);
   }
   return 1;
 }
@@ -46,23 +52,23 @@ void AddSigns(CText& text, const Model& model) {
 void OpenInterval(CText& text, const Model& model, std::string_view upper_test) {
   text.Add("\nUAT_FUNCTION ", kIntervalSignature, " {\n  if (!(level > 0 && level ", upper_test,
            ")) {\n    ", ForEachOutputInC(model), "low[k] = high[k] = ($T)NAN;\n");
-  text.Add("    return 0;\n  }\n  $N(x, low);\n");
+  text.Add("    return 0;\n  }\n  uat_$N_evaluate(x, low);\n");
 }
 
 void AddFromMeasuredError(CText& text, const Model& model) {
   text.Add("\n/* For each output: its largest error, and the two terms of another bound. */\n");
-  text.OpenTable("double", "errors");
+  text.OpenTable("$W", "errors");
   for (const auto& [largest, absolute, relative] : model.measured_error()->outputs) {
-    text.AddDoubleRow(std::array{largest, absolute, relative});
+    text.AddWideRow(std::array{largest, absolute, relative});
   }
   text.CloseTable();
   text.Add(kMeasuredErrorInC);
-  text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n  $N(x, deviations);\n  ",
+  text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n  uat_$N_evaluate(x, deviations);\n  ",
            ForEachOutputInC(model), "{\n    deviations[k] = ($T)(uat_$N_error(k, ",
-           text.Widened("deviations[k]"), ") * ", DoubleLiteral(std::numbers::inv_sqrt3),
+           text.Widened("deviations[k]"), ") * ", text.WideLiteral(std::numbers::inv_sqrt3),
            ");\n  }\n}\n");
   OpenInterval(text, model, "< 1");
-  text.Add("  ", ForEachOutputInC(model), "{\n    const double value = ", text.Widened("low[k]"),
+  text.Add("  ", ForEachOutputInC(model), "{\n    const $W value = ", text.Widened("low[k]"),
            ", half = uat_$N_error(k, value);\n", kLimitsInC);
 }
 
@@ -71,12 +77,12 @@ int64_t AddFactorTables(CText& text, const Spread& spread) {
   const std::vector<double>& levels = spread.levels();
   const int64_t count = std::ranges::upper_bound(levels, spread.most_level()) - levels.begin();
   text.Add("\n/* The levels, and for each output its intervals' half-widths in deviations. */\n");
-  text.OpenTable("double", "interval_levels");
-  text.AddDoubleRow(std::span(levels).first(count));
+  text.OpenTable("$W", "interval_levels");
+  text.AddWideRow(std::span(levels).first(count));
   text.CloseTable();
-  text.OpenTable("double", "interval_factors");
+  text.OpenTable("$W", "interval_factors");
   for (int64_t output = 0; output < spread.factors().rows; ++output) {
-    text.AddDoubleRow(spread.factors().Row(output).first(count));
+    text.AddWideRow(spread.factors().Row(output).first(count));
   }
   text.CloseTable();
   return count;
@@ -94,23 +100,24 @@ void AddFromSpread(CText& text, const Model& model) {
   text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n");
   add_sizes("deviations");
   if (spread.any_relative()) {
-    text.Add("  $T y[", model.outputs(), "];\n  $N(x, y);\n  ", ForEachOutputInC(model),
+    text.Add("  $T y[", model.outputs(), "];\n  uat_$N_evaluate(x, y);\n  ",
+             ForEachOutputInC(model),
              "{\n    if (uat_$N_signs()[2 * k]) deviations[k] *= y[k];\n  }\n");
   }
   text.Add("}\n");
 
-  OpenInterval(text, model, Join("<= ", DoubleLiteral(spread.most_level())));
+  OpenInterval(text, model, Join("<= ", text.WideLiteral(spread.most_level())));
   add_sizes("high");
-  text.Add(R"(  const double* const levels = uat_$N_interval_levels();
+  text.Add(R"(  const $W* const levels = uat_$N_interval_levels();
   int at = 0;
   while (levels[at + 1] < level) ++at;
-  const double part = (level - levels[at]) / (levels[at + 1] - levels[at]);
+  const $W part = (level - levels[at]) / (levels[at + 1] - levels[at]);
   )",
            ForEachOutputInC(model),
-           "{\n    const double* const factors = ", "uat_$N_interval_factors() + k * ", levels,
+           "{\n    const $W* const factors = ", "uat_$N_interval_factors() + k * ", levels,
            "L + at;\n");
-  text.Add("    const double value = ", text.Widened("low[k]"), ";\n");
-  text.Add("    const double half = (factors[0] + part * (factors[1] - factors[0])) * ",
+  text.Add("    const $W value = ", text.Widened("low[k]"), ";\n");
+  text.Add("    const $W half = (factors[0] + part * (factors[1] - factors[0])) * ",
            text.Widened("high[k]"), ";\n", kLimitsInC);
 }
 
@@ -121,6 +128,7 @@ std::string NameOfSpread(const CText& text) { return Join("uat_", text.name(), "
 void AddErrorBarFunctions(CText& text, const Model& model) {
   text.Add("\n/* ---- Error bars ---- */\n");
   AddSigns(text, model);
+  text.Add(kEvaluateInC);
   if (model.spread() != nullptr) {
     AddFromSpread(text, model);
   } else {

@@ -6,10 +6,6 @@
 
 namespace uat {
 
-constexpr std::string_view kStdSignature = "void $N_std(const $T* x, $T* deviations)";
-constexpr std::string_view kIntervalSignature =
-    "int $N_interval(const $T* x, double level, $T* low, $T* high)";
-
 // The name under which the spread's network is written, as a private function of the features.
 std::string NameOfSpread(const CText& text);
 

@@ -1,6 +1,6 @@
 #include "io/c_groups.h"
 
-#include "io/c_pieces.h"
+#include "io/c_interface.h"
 
 namespace uat {
 namespace {

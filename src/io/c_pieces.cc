@@ -3,10 +3,14 @@
 // under a name of their own, always in double, so that a row finds the leaf that it finds in uat.
 #include "io/c_pieces.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
+#include "io/c_interface.h"
 #include "io/c_network.h"
+#include "io/c_scaling.h"
 
 namespace uat {
 namespace {
@@ -39,14 +43,10 @@ class GroupWriter {
   // Defines uat_$N_value(index, x, y), and if asked uat_$N_slopes(index, x, y, jacobian).
   void Write(bool with_jacobian) {
     AddMemberTables();
-    const std::vector<CNetwork> networks = AddSharedTables();
+    const std::vector<CNetwork> networks =
+        AddSharedTables(with_jacobian && SweepsBackward(inputs_, outputs_));
     AddKernels(text_, networks, with_jacobian);
-    std::vector<std::string> scaled;
-    for (int64_t input = 0; input < inputs_; ++input) {
-      scaled.push_back(Join("(", CInput(text_, input, tree_.logarithmic_inputs[input]),
-                            " - scaling[", 2 * input, "]) * ", Inverse(input)));
-    }
-    AddScale(text_, "const double* scaling, ", scaled);
+    AddScale(text_, tree_.logarithmic_inputs);
     AddUnscale(text_, output_scaling_);
     AddFunctions(networks, "value", "", "", AddValueBody);
     if (with_jacobian)
@@ -54,50 +54,65 @@ class GroupWriter {
   }
 
  private:
-  static std::string Inverse(int64_t input) { return Join("scaling[", 2 * input + 1, "]"); }
+  CNetwork::Step LastStep(int32_t basis) const {
+    return StepWithTable({tree_.bases[basis].architecture.outputs(), width_, Activation{}}, "last");
+  }
+
+  std::vector<double> ScalingOf(const PieceTree::Piece& member) const {
+    std::vector<Scaling::Column> columns;
+    for (int64_t input = 0; input < inputs_; ++input) {
+      columns.push_back(
+          {member.shift[input], member.scale[input], tree_.logarithmic_inputs[input]});
+    }
+    return InputScalingRow(text_, Scaling(std::move(columns)));
+  }
 
   void AddMemberTables() {
+    std::vector<int64_t> starts = {0};
+    text_.Add("\n/* For each network: its last layer's weights, then its bias. */\n");
+    text_.OpenTable("$T", "last_layers");
+    for (const PieceTree::Piece& member : members_) {
+      const CMatrix matrix = LastStep(member.basis).forward;
+      const Matrix weights(member.weights.data(), matrix.inputs + 1, width_);
+      starts.push_back(starts.back());
+      for (const std::vector<double>& row :
+           TableRows(text_, matrix, weights, weights.Row(matrix.inputs), CPadding::kLastUnit)) {
+        text_.AddRow(row);
+        starts.back() += std::ssize(row);
+      }
+    }
+    text_.CloseTable();
     text_.Add("\n/* For each network: its basis, and where its last layer starts. */\n");
     text_.OpenTable("int", "places");
-    for (int64_t start = 0; const PieceTree::Piece& member : members_) {
-      text_.AddIntRow({member.basis, start});
-      start += std::ssize(member.weights);
+    for (size_t index = 0; index < members_.size(); ++index) {
+      text_.AddIntRow({members_[index].basis, starts[index]});
     }
     text_.CloseTable();
-    text_.Add("\n/* For each network and input: the shift, and the inverse of the scale. */\n");
-    text_.OpenTable("double", "scalings");
-    for (const PieceTree::Piece& member : members_) {
-      std::vector<double> row;
-      for (int64_t input = 0; input < inputs_; ++input) {
-        row.insert(row.end(), {member.shift[input], 1 / member.scale[input]});
-      }
-      text_.AddDoubleRow(row);
-    }
-    text_.CloseTable();
-    text_.Add("\n/* For each network: its last layer's weights[units][", width_,
-              "], then its bias. */\n");
-    text_.OpenTable("$T", "last_layers");
-    for (const PieceTree::Piece& member : members_) text_.AddRow(member.weights);
+    text_.Add("\n/* For each network: the factors of the inputs, then their shifts. */\n");
+    text_.OpenTable("$W", "scalings");
+    for (const PieceTree::Piece& member : members_) text_.AddWideRow(ScalingOf(member));
     text_.CloseTable();
   }
 
   // Returns a network for each basis in use.
-  std::vector<CNetwork> AddSharedTables() {
+  std::vector<CNetwork> AddSharedTables(bool for_gradients) {
     std::vector<CNetwork::Step> mixing;
     if (!mixing_.empty()) {
-      mixing = AddLayerTables(text_, "mixing_",
-                              Architecture({{width_, outputs_, Activation{}, false}}), mixing_);
+      mixing =
+          AddLayerTables(text_, "mixing_", Architecture({{width_, outputs_, Activation{}, false}}),
+                         mixing_, for_gradients);
     }
     std::vector<std::string> slopes;
     for (int64_t input = 0; input < inputs_; ++input) {
-      slopes.push_back(CInputSlope(text_, input, tree_.logarithmic_inputs[input], Inverse(input)));
+      slopes.push_back(
+          CInputSlope(text_, input, tree_.logarithmic_inputs[input], CInverseScale(input)));
     }
     std::vector<CNetwork> networks;
     for (const int32_t index : bases_) {
       const auto& [architecture, parameters] = tree_.bases[index];
       std::vector<CNetwork::Step> steps =
-          AddLayerTables(text_, Join("basis", index, "_"), architecture, parameters);
-      steps.push_back({{architecture.outputs(), width_, Activation{}}, "last"});
+          AddLayerTables(text_, Join("basis", index, "_"), architecture, parameters, for_gradients);
+      steps.push_back(LastStep(index));
       steps.insert(steps.end(), mixing.begin(), mixing.end());
       networks.push_back({"scaling, ", slopes, std::move(steps), output_scaling_});
     }
@@ -110,14 +125,14 @@ class GroupWriter {
                     void (*add_body)(CText&, const CNetwork&)) {
     for (size_t place = 0; const int32_t basis : bases_) {
       text_.Add("\nUAT_FUNCTION static inline void uat_$N_basis", basis, "_", kind,
-                "(\n    const double* scaling, const $T* last, const $T* x, $T* y", parameters,
-                ")");
+                "(\n    const $W* scaling, const $T* last, const $T* x, $T* y", parameters, ")");
       add_body(text_, networks[place++]);
     }
     text_.Add("\nUAT_FUNCTION static inline void uat_$N_", kind,
               "(\n    int index, const $T* x, $T* y", parameters, ") {\n");
     text_.Add("  const int* const place = uat_$N_places() + 2 * index;\n");
-    text_.Add("  const double* const scaling = uat_$N_scalings() + ", 2 * inputs_, " * index;\n");
+    text_.Add("  const $W* const scaling = uat_$N_scalings() + ", ScalingOf(members_[0]).size(),
+              " * index;\n");
     text_.Add("  const $T* const last = uat_$N_last_layers() + place[1];\n  switch (place[0]) {\n");
     for (const int32_t basis : bases_) {
       text_.Add("    ", basis == *bases_.rbegin() ? "default" : Join("case ", basis),
@@ -139,11 +154,25 @@ class GroupWriter {
 };
 
 void AddBorders(CText& text, const PieceTree& tree) {
-  CText borders(text.name() + "_border", false);
+  // A border's terms cancel, so that in float it would move by thousands of roundings.
+  if (text.float_only()) {
+    Fail(Fault::kUnsupported,
+         "the model has curved borders between its pieces, which float would move, sending rows "
+         "near them to the wrong piece; export it with the precision float, which keeps them in "
+         "double, and not float_only");
+  }
+  CText borders(text.name() + "_border", CPrecision::kDouble);
   const Scaling unscaled(1);
   GroupWriter(borders, tree, tree.borders, {}, unscaled).Write(false);
   text.Add("\n/* ---- The borders ---- */\n");
   text.AddVerbatim(std::move(borders).Take());
+}
+
+// The least float that is not below a threshold cuts the floats where the threshold does.
+double FloatThreshold(double threshold) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  const auto nearest = static_cast<float>(std::clamp<double>(threshold, -kLargest, kLargest));
+  return nearest < threshold ? std::nextafter(nearest, kLargest) : nearest;
 }
 
 void AddNodeTables(CText& text, const std::vector<Node>& nodes) {
@@ -155,17 +184,18 @@ void AddNodeTables(CText& text, const std::vector<Node>& nodes) {
   for (const Node& node : nodes) {
     const bool leaf = node.kind == Node::kLeaf;
     text.AddIntRow({node.kind, node.index, leaf ? node.label : node.below, leaf ? 0 : node.above});
-    thresholds.push_back(node.kind == Node::kCut ? node.threshold : 0);
+    const double threshold = node.kind == Node::kCut ? node.threshold : 0;
+    thresholds.push_back(text.float_only() ? FloatThreshold(threshold) : threshold);
   }
   text.CloseTable();
   text.Add("\n/* For each node that is a cut: a smaller input goes below. */\n");
-  text.OpenTable("double", "thresholds");
-  text.AddDoubleRow(thresholds);
+  text.OpenTable("$W", "thresholds");
+  text.AddWideRow(thresholds);
   text.CloseTable();
 }
 
 void AddLeafFunction(CText& text, const Pieces& pieces) {
-  text.Add(kLeafStart, "  double point[", pieces.inputs(), "];\n");
+  text.Add(kLeafStart, "  $W point[", pieces.inputs(), "];\n");
   text.Add("  for (int j = 0; j < ", pieces.inputs(),
            "; ++j) {\n    point[j] = ", text.Widened("x[j]"), ";\n");
   text.Add("    if (isnan(point[j])) return 0;\n  }\n");
@@ -196,20 +226,6 @@ void AddEntryPoint(CText& text, const Pieces& pieces, bool jacobian) {
 }
 
 }  // namespace
-
-std::string LimitLiteral(const CText& text, double limit) {
-  const bool infinite = std::isinf(text.in_float() ? static_cast<float>(limit) : limit);
-  return !infinite ? text.Literal(limit) : limit < 0 ? "-($T)INFINITY" : "($T)INFINITY";
-}
-
-void AddPiecesInDomain(CText& text, const Box& domain) {
-  text.Add("\nUAT_FUNCTION ", kInDomainSignature, " {\n");
-  for (size_t input = 0; input < domain.lower.size(); ++input) {
-    text.Add("  if (x[", input, "] < ", LimitLiteral(text, domain.lower[input]), " || x[", input,
-             "] > ", LimitLiteral(text, domain.upper[input]), ") return 0;\n");
-  }
-  text.Add("  return $N_region(x) >= 0;\n}\n");
-}
 
 void AddPieceFunctions(CText& text, const Pieces& pieces, bool with_jacobian) {
   const PieceTree& tree = pieces.tree();

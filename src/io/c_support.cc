@@ -2,9 +2,10 @@
 
 #include <array>
 
+#include "io/c_domain.h"
 #include "io/c_encoding.h"
-#include "io/c_network.h"
-#include "io/c_pieces.h"
+#include "io/c_interface.h"
+#include "io/c_scaling.h"
 #include "model/support.h"
 
 namespace uat {
@@ -60,16 +61,16 @@ class SupportWriter {
     text_.CloseTable();
     if (!parts_.slabs.empty()) {
       text_.Add("\n/* For each direction in which the data are thin: it, then its limits. */\n");
-      text_.OpenTable("double", "support_slabs");
+      text_.OpenTable("$W", "support_slabs");
       for (const Slab& slab : parts_.slabs) {
-        text_.AddDoubleRow(slab.direction);
-        text_.AddDoubleRow(std::array{slab.lower, slab.upper});
+        text_.AddWideRow(slab.direction);
+        text_.AddWideRow(std::array{slab.lower, slab.upper});
       }
       text_.CloseTable();
     }
     if (!parts_.combinations.empty()) text_.Add(kHasKeyInC);
     for (int64_t index = 0; const LabelCombinations& table : parts_.combinations) {
-      text_.Add("\n/* LabelCombinations of labels that the data had. */\n");
+      text_.Add("\n/* Combinations of labels that the data had. */\n");
       text_.OpenTable("int", Join("support_keys", index++));
       text_.AddIntRow(table.keys);
       text_.CloseTable();
@@ -95,15 +96,14 @@ class SupportWriter {
   }
 
   std::string ValueOf(const SupportCoordinate& coordinate) const {
-    const std::string x = CInput(text_, coordinate.input, false);
+    const std::string x = text_.Widened(Join("x[", coordinate.input, "]"));
     switch (coordinate.kind) {
       case SupportCoordinate::kLogarithm:
-        return Join("log(", x, " < 0 ? 0.0 : ", x, ")");
+        return Join("log$w(", x, " < 0 ? 0.0$w : ", x, ")");
       case SupportCoordinate::kAngle:
-        return Join("uat_$N_phase(", x, ", ", DoubleLiteral(coordinate.start), ", ",
-                    DoubleLiteral((*model_.encoding())[coordinate.input].period), ")");
+        return CPhaseOf(text_, *model_.encoding(), coordinate.input, coordinate.start);
       case SupportCoordinate::kLabel:
-        return Join("(", LevelOf(coordinate.input), " == ", coordinate.level, " ? 1.0 : 0.0)");
+        return Join("(", LevelOf(coordinate.input), " == ", coordinate.level, " ? 1.0$w : 0.0$w)");
       default:
         return Join(x);
     }
@@ -111,10 +111,10 @@ class SupportWriter {
 
   void AddPoint() {
     text_.Add("  /* Coordinates in which the data span 0 to 1. NaN matches any value. */\n");
-    text_.Add("  const double exact[] = {\n");
+    text_.Add("  const $W exact[] = {\n");
     for (const SupportCoordinate& coordinate : parts_.coordinates) {
-      text_.Add("    (", ValueOf(coordinate), CPlus(-coordinate.shift), ")",
-                CTimes(coordinate.inverse_scale), ",\n");
+      text_.Add("    ", CShifted(text_, ValueOf(coordinate), coordinate.shift), " * ",
+                text_.WideLiteral(coordinate.inverse_scale), ",\n");
     }
     text_.Add("  };\n");
     for (int64_t index = 0; index < size_ && model_.encoding() != nullptr; ++index) {
@@ -124,15 +124,15 @@ class SupportWriter {
     }
     text_.Add("  float u[", size_, "];\n  for (int j = 0; j < ", size_, "; ++j) {\n");
     text_.Add("    if (exact[j] < -1 || exact[j] > 2) return 0;\n    u[j] = (float)exact[j];\n");
-    text_.Add("    if ((double)u[j] < ", DoubleLiteral(-kMostOvershoot), " || (double)u[j] > ",
-              DoubleLiteral(1 + kMostOvershoot), ") return 0;\n  }\n");
+    text_.Add("    if (($W)u[j] < ", text_.WideLiteral(-kMostOvershoot), " || ($W)u[j] > ",
+              text_.WideLiteral(1 + kMostOvershoot), ") return 0;\n  }\n");
   }
 
   void AddSlabTest() {
     text_.Add("  for (int k = 0; k < ", parts_.slabs.size(), "; ++k) {\n");
-    text_.Add("    const double* const slab = uat_$N_support_slabs() + k * ", size_ + 2, ";\n");
-    text_.Add("    double along = 0;\n    for (int j = 0; j < ", size_,
-              "; ++j) along += slab[j] * (double)u[j];\n");
+    text_.Add("    const $W* const slab = uat_$N_support_slabs() + k * ", size_ + 2, ";\n");
+    text_.Add("    $W along = 0;\n    for (int j = 0; j < ", size_,
+              "; ++j) along += slab[j] * ($W)u[j];\n");
     text_.Add("    if (along < slab[", size_, "] || along > slab[", size_ + 1,
               "]) return 0;\n  }\n");
   }
@@ -143,7 +143,7 @@ class SupportWriter {
     text_.Add("    float square = 0;\n    for (int j = 0; j < ", size_, "; ++j) {\n");
     text_.Add("      const float below = box[j] - u[j], above = u[j] - box[", size_, " + j];\n");
     text_.Add("      square += below > 0 ? below * below : above > 0 ? above * above : 0.0f;\n");
-    text_.Add("    }\n    if ((double)square <= ", DoubleLiteral(model_.support()->squared_reach()),
+    text_.Add("    }\n    if (($W)square <= ", text_.WideLiteral(model_.support()->squared_reach()),
               ") return 1;\n  }\n");
   }
 
@@ -153,24 +153,11 @@ class SupportWriter {
   int64_t size_;
 };
 
-void AddSupportOfApproximation(CText& text, const Model& model) {
-  text.Add("\nUAT_FUNCTION ", kInSupportSignature, " {\n");
-  if (model.encoding() != nullptr || model.any_pieces() != nullptr) {
-    return text.Add("  return $N_in_domain(x);\n}\n");
-  }
-  for (int64_t input = 0; input < model.inputs(); ++input) {
-    text.Add("  if (!(x[", input, "] >= ", LimitLiteral(text, model.domain().lower[input]),
-             " && x[", input, "] <= ", LimitLiteral(text, model.domain().upper[input]),
-             ")) return 0;\n");
-  }
-  text.Add("  return 1;\n}\n");
-}
-
 }  // namespace
 
 void AddInSupport(CText& text, const Model& model) {
   text.Add("\n/* ---- Support ---- */\n");
-  if (model.support() == nullptr) return AddSupportOfApproximation(text, model);
+  if (model.support() == nullptr) return AddDomainCheck(text, model, kInSupportSignature);
   SupportWriter(text, model).Write();
 }
 

@@ -6,8 +6,6 @@
 
 namespace uat {
 
-constexpr std::string_view kInSupportSignature = "int $N_in_support(const $T* x)";
-
 // It comes after the model's own functions. The model must pass RequireSupport.
 void AddInSupport(CText& text, const Model& model);
 

@@ -17,9 +17,15 @@ std::string Digits(T value) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
-}  // namespace
+std::string FloatLiteral(double value) {
+  if (std::isinf(static_cast<float>(value))) {
+    Fail(Fault::kUnsupported, "the model needs the number ", value,
+         ", which is beyond the range of float; export it in double");
+  }
+  return Digits(static_cast<float>(value)) + "f";
+}
 
-std::string DoubleLiteral(double value) { return Digits(value); }
+}  // namespace
 
 void CText::AddPattern(std::string_view pattern) {
   for (size_t index = 0; index < pattern.size(); ++index) {
@@ -29,23 +35,25 @@ void CText::AddPattern(std::string_view pattern) {
     }
     const char key = pattern[++index];
     if (key == 'N') text_ += name_;
-    if (key == 'T') text_ += in_float_ ? "float" : "double";
-    if (key == 'f') text_ += in_float_ ? "f" : "";
+    if (key == 'T') text_ += in_float() ? "float" : "double";
+    if (key == 'f') text_ += in_float() ? "f" : "";
+    if (key == 'U') text_ += in_float() ? "uint32_t" : "uint64_t";
+    if (key == 'W') text_ += float_only() ? "float" : "double";
+    if (key == 'w') text_ += float_only() ? "f" : "";
   }
 }
 
 std::string CText::Literal(double value) const {
-  if (!in_float_) return Digits(value);
-  if (std::isinf(static_cast<float>(value))) {
-    Fail(Fault::kUnsupported, "the model has the parameter ", value,
-         ", which is beyond the range of float; export it in double");
-  }
-  return Digits(static_cast<float>(value)) + "f";
+  return in_float() ? FloatLiteral(value) : Digits(value);
+}
+
+std::string CText::WideLiteral(double value) const {
+  return float_only() ? FloatLiteral(value) : Digits(value);
 }
 
 void CText::OpenTable(std::string_view type, std::string_view table) {
-  Add("UAT_FUNCTION static inline const ", type, "* uat_$N_", table, "(void) {\n");
-  Add("  static const ", type, " parameters[] = {\n");
+  Add("UAT_INLINE const ", type, "* uat_$N_", table, "(void) {\n");
+  Add("  UAT_ALIGNED static const ", type, " parameters[] = {\n");
 }
 
 void CText::CloseTable() { Add("  };\n  return parameters;\n}\n"); }
@@ -64,7 +72,9 @@ void CText::AddRow(std::span<const double> values) {
   AddItems(values, [this](double value) { return Literal(value); });
 }
 
-void CText::AddDoubleRow(std::span<const double> values) { AddItems(values, DoubleLiteral); }
+void CText::AddWideRow(std::span<const double> values) {
+  AddItems(values, [this](double value) { return WideLiteral(value); });
+}
 
 void CText::AddIntRow(std::initializer_list<int64_t> values) {
   AddItems(values, [](int64_t value) { return ToText(value); });
@@ -74,8 +84,6 @@ void CText::AddIntRow(std::span<const int32_t> values) {
   AddItems(values, [](int64_t value) { return ToText(value); });
 }
 
-void CText::AddFloatRow(std::span<const double> values) {
-  AddItems(values, [](double value) { return Digits(static_cast<float>(value)) + "f"; });
-}
+void CText::AddFloatRow(std::span<const double> values) { AddItems(values, FloatLiteral); }
 
 }  // namespace uat

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from model_files import read, write
 from piece_models import CModel
-from test_to_c import C99, CPP, DTYPES, run
+from test_to_c import C99, CPP, DTYPES, PRECISIONS, run
 
 # A logarithmic number, an angle of two harmonics and a category, which may all be missing, and a
 # wrapped angle. No fitted row had the category's label 1.
@@ -109,13 +109,13 @@ def test_the_domain_holds_gaps_and_arcs_in_any_period(model):
     assert_array_equal(model.locate("in_domain", x), [1, 1, 1, 1, 1, 0, 0, 0])
 
 
-@pytest.mark.parametrize("precision", DTYPES)
+@pytest.mark.parametrize("precision", PRECISIONS)
 @pytest.mark.parametrize("compiler", [[*C99, "-O1"], CPP], ids=["c99", "c++"])
 def test_exported_c_matches_the_library(model, rows, compiler, precision, tmp_path):
     model.to_c(tmp_path / "net.c", precision=precision, with_jacobian=True)
     run(*compiler, "-shared", "-fPIC", tmp_path / "net.c", "-o", tmp_path / "net.so", "-lm")
     library = ctypes.CDLL(str(tmp_path / "net.so"))
-    x = rows[:60].astype(DTYPES[precision])
+    x = rows[:60].astype(PRECISIONS[precision])
     x[:4, 2], x[4, 3] = [1, 3, 0.5, -1], np.nan
     tolerance = 1e-12 if precision == "double" else 1e-4
     for row in x:

@@ -13,7 +13,7 @@ import uat
 from encoded_models import ENCODING, FEATURES, INDEXED, encoded_network, with_encoding
 from exported_networks import scaled_network
 from model_files import read, write
-from test_to_c import C99, CPP, DTYPES, run
+from test_to_c import C99, CPP, DTYPES, PRECISIONS, run
 
 # A network for outputs 1 and 3, pieces for 0 and 4, and a network for 2.
 FILE = Path(__file__).parent / "files/format-2-groups.safetensors"
@@ -132,10 +132,16 @@ def test_what_needs_one_stack_of_layers_refuses_it_by_name(net):
 
 
 @pytest.mark.parametrize(
-    ("compiler", "precision"), [([*C99, "-O1"], "double"), (CPP, "float")], ids=["c99", "c++"]
+    ("compiler", "precision"),
+    [([*C99, "-O1"], "double"), (CPP, "float"), (C99, "float_only")],
+    ids=["c99", "c++", "float_only"],
 )
 def test_exported_c_matches_the_library(case, compiler, precision, tmp_path):
-    model, x = case[0], case[1].astype(DTYPES[precision])
+    model, x = case[0], case[1].astype(PRECISIONS[precision])
+    if precision == "float_only" and "pieces" in repr(model):
+        with pytest.raises(ValueError, match="curved borders"):
+            model.to_c(tmp_path / "net.c", precision=precision)
+        return
     model.to_c(tmp_path / "net.c", precision=precision, with_jacobian=True)
     run(*compiler, "-shared", "-fPIC", tmp_path / "net.c", "-o", tmp_path / "net.so", "-lm")
     library = ctypes.CDLL(str(tmp_path / "net.so"))

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import uat
 from model_files import read, write
 from piece_models import CModel, pointer
-from test_to_c import C99, CPP, DTYPES, run
+from test_to_c import C99, CPP, PRECISIONS, run
 from uat._binding.library import lib
 
 # Fitted to rows like those of `rows_like_the_files`. Input 0 and output 1 are logarithmic.
@@ -96,32 +96,38 @@ def test_a_missing_or_misshapen_tensor_is_refused(name):
             CModel(write(metadata, tensors | replacement))
 
 
+def wide_type(precision):
+    return ctypes.c_float if precision == "float_only" else ctypes.c_double
+
+
 def assert_export_matches(model, x, compiler, precision, folder):
     options = {"with_error_bars": True, "with_support": True}
     model.to_c(folder / "net.c", precision=precision, **options)
     run(*compiler, "-shared", "-fPIC", folder / "net.c", "-o", folder / "net.so", "-lm")
     library = ctypes.CDLL(str(folder / "net.so"))
-    x = x.astype(DTYPES[precision])
+    x = x.astype(PRECISIONS[precision])
     inside = model.locate("in_support", x)
     assert 0.05 < inside.mean() < 0.95
     assert_array_equal([library.net_in_support(row.ctypes) for row in x], inside)
 
     tolerance = 1e-10 if precision == "double" else 1e-3
+    wide = wide_type(precision)
     size, low, high = np.zeros((3, 1, model.outputs), x.dtype)
     for row in x[:40, np.newaxis]:
         library.net_std(row.ctypes, size.ctypes)
         assert_allclose(size, deviations(model, row), tolerance)
         for level in 0.013, 0.5, 0.9:
-            assert library.net_interval(row.ctypes, ctypes.c_double(level), low.ctypes, high.ctypes)
+            assert library.net_interval(row.ctypes, wide(level), low.ctypes, high.ctypes)
             assert_allclose([low, high], interval(model, row, level), tolerance, tolerance / 10)
     for level in 0, 1, np.nan:
-        assert not library.net_interval(x.ctypes, ctypes.c_double(level), low.ctypes, high.ctypes)
+        assert not library.net_interval(x.ctypes, wide(level), low.ctypes, high.ctypes)
         assert np.isnan([low, high]).all()
     return library
 
 
 @pytest.mark.parametrize(
-    ("precision", "compiler"), [("double", C99), ("float", C99), ("float", CPP)]
+    ("precision", "compiler"),
+    [("double", C99), ("float", C99), ("float", CPP), ("float_only", CPP)],
 )
 def test_exported_c_matches_the_library_behind_an_encoding(
     model, precision, compiler, rng, tmp_path
@@ -131,12 +137,12 @@ def test_exported_c_matches_the_library_behind_an_encoding(
     x[::3, :3] *= 1.3
     x[[0, 1, 2, 50, 51, 52], [0, 3, 2, 0, 1, 4]] = [np.nan, 7, np.nan, -1, np.inf, 0.5]
     library = assert_export_matches(model, x, compiler, precision, tmp_path)
-    row, limits = X[0].astype(DTYPES[precision]), np.zeros(2)
-    level = ctypes.c_double(0.99999)  # more than the held-out rows back
+    row, limits = X[0].astype(PRECISIONS[precision]), np.zeros(2)
+    level = wide_type(precision)(0.99999)  # more than the held-out rows back
     assert not library.net_interval(row.ctypes, level, limits.ctypes, limits.ctypes)
 
 
-@pytest.mark.parametrize("precision", DTYPES)
+@pytest.mark.parametrize("precision", PRECISIONS)
 @pytest.mark.parametrize("maker", ["fit", "counts", "approximate", "pieces"])
 def test_exported_c_matches_the_library(maker, precision, rng, tmp_path):
     x = rng.uniform(0, 2, (80, 1))

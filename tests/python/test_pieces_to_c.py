@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from model_files import write
-from piece_models import CModel, labels_of, sample_parts, without_tests
-from test_to_c import C99, CPP, DTYPES, run
+from piece_models import CUT, CModel, labels_of, sample_parts, without_tests
+from test_to_c import C99, CPP, PRECISIONS, run
 
 
 def unbounded(metadata, tensors):
@@ -17,7 +17,15 @@ def unbounded(metadata, tensors):
     return metadata, tensors
 
 
-def sample_models():
+def with_cuts_alone(metadata, tensors):
+    """The sample tree with a cut in place of its border."""
+    if "borders.basis" in tensors:
+        tensors["tree.nodes"][1, :2] = CUT, 1
+        tensors["tree.thresholds"] = np.insert(tensors["tree.thresholds"], 1, 1.0)
+    return metadata, {name: t for name, t in tensors.items() if not name.startswith("borders.")}
+
+
+def sample_models(precision):
     parts = [
         sample_parts(),
         sample_parts(2, 1, [[33]]),
@@ -25,6 +33,8 @@ def sample_models():
         unbounded(*sample_parts(4, 2, [[3]], "leaky_relu(0.25)", combinations=5)),
         without_tests(*sample_parts(2, 2)),
     ]
+    if precision == "float_only":
+        parts = [with_cuts_alone(*each) for each in parts]
     return [CModel(write(*each)) for each in parts]
 
 
@@ -35,10 +45,13 @@ def rows_for(model, dtype):
     return x.astype(dtype)
 
 
-@pytest.mark.parametrize("precision", DTYPES)
-@pytest.mark.parametrize("compiler", [[*C99, "-O1"], CPP], ids=["c99", "c++"])
+@pytest.mark.parametrize(
+    ("compiler", "precision"),
+    [([*C99, "-O1"], "float"), (C99, "double"), (CPP, "double"), (CPP, "float_only")],
+    ids=["c99-float", "c99-double", "c++-double", "c++-float_only"],
+)
 def test_every_function_matches_the_library(compiler, precision, tmp_path):
-    models = sample_models()
+    models = sample_models(precision)
     for index, model in enumerate(models):
         model.to_c(tmp_path / f"net{index}.c", precision=precision, with_jacobian=True)
     (tmp_path / "all.c").write_text("".join(f'#include "net{i}.c"\n' for i in range(len(models))))
@@ -46,7 +59,7 @@ def test_every_function_matches_the_library(compiler, precision, tmp_path):
     library = ctypes.CDLL(str(tmp_path / "all.so"))
     tolerance = 1e-12 if precision == "double" else 1e-4
     for index, model in enumerate(models):
-        x = rows_for(model, DTYPES[precision])
+        x = rows_for(model, PRECISIONS[precision])
         expected, slopes = model.values_and_jacobians(x)
         y, again, jacobians = map(np.zeros_like, [expected, expected, slopes])
         for row in zip(x, y, again, jacobians, strict=True):
@@ -58,6 +71,27 @@ def test_every_function_matches_the_library(compiler, precision, tmp_path):
         for call in "region", "in_domain":
             found = [library[f"net{index}_{call}"](row.ctypes) for row in x]
             assert_array_equal(found, model.locate(call, x))
+
+
+def test_float_only_refuses_curved_borders(tmp_path):
+    with pytest.raises(ValueError, match=r"curved borders.*export it with the precision float,"):
+        CModel(write(*sample_parts())).to_c(tmp_path / "net.c", precision="float_only")
+    assert not list(tmp_path.iterdir())
+
+
+def test_float_only_cuts_the_floats_where_the_library_does(tmp_path):
+    metadata, tensors = with_cuts_alone(*sample_parts())
+    for threshold in 1.1, 1.3:  # the nearest floats are above and below these
+        tensors["tree.thresholds"][0] = threshold
+        model = CModel(write(metadata, tensors))
+        source, path = tmp_path / "net.c", tmp_path / f"{threshold}.so"
+        model.to_c(source, precision="float_only")
+        run(*C99, "-shared", "-fPIC", source, "-o", path, "-lm")
+        x = np.repeat(rows_for(model, np.float32)[:20], 3, axis=0)
+        x[:, 0] = np.tile(np.nextafter(np.float32(threshold), np.float32([0, threshold, 2])), 20)
+        labels = model.locate("region", x)
+        assert (labels[::3] != labels[2::3]).any()
+        assert_array_equal([ctypes.CDLL(str(path)).net_region(row.ctypes) for row in x], labels)
 
 
 def test_the_library_locates_rows_as_the_tree_says():

@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 import uat
 from exported_networks import ACTIVATIONS, NAMES, assert_matches, rows_for, scaled_network
@@ -16,6 +17,7 @@ WARNINGS += ["-Wdouble-promotion", "-Wmissing-declarations"]
 C99 = ["cc", "-std=c99", *WARNINGS]
 CPP = ["c++", "-x", "c++", "-std=c++11", *WARNINGS]
 DTYPES = {"double": np.float64, "float": np.float32}
+PRECISIONS = DTYPES | {"float_only": np.float32}
 
 
 def run(*command):
@@ -37,7 +39,7 @@ def compiled(nets, folder, precision="double", compiler=C99, flags=()):
 
     def function(name, net):
         def call(x):
-            x = np.asarray(x, DTYPES[precision])
+            x = np.asarray(x, PRECISIONS[precision])
             y, again = np.empty((2, len(x), net.widths[-1]), x.dtype)
             jacobians = np.empty((*y.shape, net.widths[0]), x.dtype)
             for row in zip(x, y, again, jacobians, strict=True):
@@ -55,8 +57,14 @@ def deep():
     return scaled_network([3, *[4] * len(ACTIVATIONS), 2], ACTIVATIONS)
 
 
-@pytest.mark.parametrize("precision", DTYPES)
-@pytest.mark.parametrize(("compiler", "flags"), [(C99, ["-O2"]), (CPP, [])], ids=["c99", "c++"])
+@pytest.mark.parametrize(
+    ("compiler", "flags", "precision"),
+    [
+        pytest.param(C99, ["-O2"], "float", id="c99-float"),
+        pytest.param(C99, ["-O1"], "double", id="c99-double"),
+        *(pytest.param(CPP, [], precision, id=f"c++-{precision}") for precision in PRECISIONS),
+    ],
+)
 def test_values_and_jacobians_match_the_library(compiler, flags, precision, deep, tmp_path):
     nets = [
         deep,
@@ -86,9 +94,11 @@ def test_tails_kinks_and_nan(precision, relative, absolute, tmp_path):
         # Neighbouring numbers near 1e30 are many periods apart, so no sine is promised there.
         z = points[abs(points[:, 0]) <= 1e4] if net.activations[-1] == "sin" else points
         y, _, slopes = function(z)
-        np.testing.assert_allclose(y, net(z), relative, absolute, err_msg=repr(net))
-        np.testing.assert_allclose(slopes, net.jacobian(z), relative, absolute, err_msg=repr(net))
-        assert np.isnan(function([[np.nan]])[0]).all()
+        assert_allclose(y, net(z), relative, absolute, err_msg=repr(net))
+        assert_allclose(slopes, net.jacobian(z), relative, absolute, err_msg=repr(net))
+        special = np.array([[np.nan], [-np.nan], [np.inf], [-np.inf]], y.dtype)
+        assert_allclose(function(special)[0], net(special), relative, err_msg=repr(net))
+        assert np.isnan(function(special[:2])[0]).all()
 
 
 @pytest.mark.parametrize("precision", DTYPES)
@@ -101,12 +111,17 @@ def test_constants_are_exact(precision, rng, tmp_path):
     assert np.array_equal(function([[1]])[0][0], weights.astype(limits.dtype))
 
 
-def test_a_large_shift_costs_float_no_digits(tmp_path):
-    net = uat.Network([1, 4, 1], "tanh")
-    net.input_scaling = 1e6 + 0.03, 1
-    (function,) = compiled([net], tmp_path, "float")
-    x = 1e6 + np.arange(4.0)[:, None] / 4
-    assert_matches(function(x)[0], net(x), np.float32)
+@pytest.mark.parametrize("precision", ["float", "float_only"])
+def test_a_large_shift_costs_float_no_digits(precision, tmp_path):
+    nets = [uat.Network([1, 4, 1], "tanh") for _ in range(3)]
+    nets[0].input_scaling = 1e6 + 0.03, 1
+    nets[1].input_scaling, nets[1].output_scaling = (60.1, 0.02, True), (-70.3, 0.1, True)
+    nets[2].input_scaling, nets[2].output_scaling = (30, 40, True), (1e6 + 0.03, 1)
+    steps = np.arange(4.0)[:, None] / 4
+    rows = [1e6 + steps, np.exp(60.1 + 0.02 * steps), 10 ** (100 * steps - 37)]
+    for net, function, x in zip(nets, compiled(nets, tmp_path, precision), rows, strict=True):
+        exact = net(np.float32(x).astype(float))
+        assert_allclose(function(x)[0], exact, 1e-5 if net is nets[0] else 2e-7)
 
 
 def test_two_models_link_into_one_strict_program(deep, net, tmp_path):
@@ -138,18 +153,19 @@ def test_two_models_link_into_one_strict_program(deep, net, tmp_path):
     assert {kind for kind, _ in symbols} == set("TtrU")  # code, read-only data and calls
     assert {name for kind, name in symbols if kind == "T"} == {"steam", "steam_jacobian", "water"}
     called = {name for kind, name in symbols if kind == "U"}
-    assert called <= {"cos", "erfc", "exp", "expm1", "log", "log1p", "sin", "tanh", "tanhf"}
+    assert called <= {"exp", "log"}
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="there is no nvcc")
 def test_a_cuda_kernel_compiles(deep, tmp_path):
     deep.input_names = NAMES
-    deep.to_c(tmp_path / "steam.c", with_jacobian=True)
+    deep.to_c(tmp_path / "steam.c", with_jacobian=True, with_header=True)
     scaled_network([2, 4, 3], "gelu").to_c(
         tmp_path / "water.c", precision="float", with_jacobian=True
     )
     source = tmp_path / "kernel.cu"
     source.write_text("""
+        #include "steam.h"
         #include "steam.c"
         #include "water.c"
         __global__ void kernel(const double* x, double* y, const float* u, float* v) {
@@ -160,7 +176,7 @@ def test_a_cuda_kernel_compiles(deep, tmp_path):
         }
         void on_the_host(const double* x, double* y) { steam(x, y); }
     """)
-    run("nvcc", "-Werror", "all-warnings", "-c", source, "-o", tmp_path / "kernel.o")
+    run("nvcc", "-O1", "-Werror", "all-warnings", "-c", source, "-o", tmp_path / "kernel.o")
 
 
 def comment_of(net, folder):
@@ -216,7 +232,7 @@ def test_a_name_that_would_clash_is_refused(name, net, tmp_path):
 
 
 def test_names_that_the_file_uses_inside_are_free(net, tmp_path):
-    names = ["x", "y", "a", "j", "z", "jacobian", "parameters", "dense", "sigmoid", "f", "x" * 63]
+    names = ["x", "y", "a", "j", "z", "jacobian", "parameters", "part", "sigmoid", "w", "x" * 63]
     for index, name in enumerate(names):
         net.to_c(tmp_path / f"{index}.c", name=name, with_jacobian=True)
     run(*C99, "-fsyntax-only", *tmp_path.iterdir())
