@@ -52,3 +52,10 @@ def test_predict_beside_pyarrow(capsys):
     kind, *_, peak, _ = table_rows(capsys.readouterr().out)["5 digits"]
     assert kind == "Parquet"
     assert 0 < float(peak) < 300
+
+
+def test_exported_c_beside_the_library(capsys):
+    import exported_c
+
+    exported_c.main(["2-5-1:tanh", "--repeats", "1", "--jacobian", "--scaled"])
+    assert all(float(cell) > 0 for cell in table_rows(capsys.readouterr().out)["2-5-1:tanh"])
