@@ -50,14 +50,14 @@ _HELP_FOR_A_POINT = """
   ({outputs}, {inputs}).
 """
 _BODY = """
-  persistent model
-  if isempty(model)
-    model = model_numbers();
+  persistent kept_numbers
+  if isempty(kept_numbers)
+    kept_numbers = model_numbers();
   end
   if nargin < 1
     error('uat:invalidArgument', '%s: x is missing', mfilename());
   end
-  [y, jacobian, in_domain, region] = evaluate_model(model, x, nargout > 1);
+  [y, jacobian, in_domain, region] = evaluate_model(kept_numbers, x, nargout > 1);
 end
 """
 
