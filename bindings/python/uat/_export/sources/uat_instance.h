@@ -253,12 +253,12 @@ static Status Serialize(void* instance, const void* state, void* bytes, size_t s
 
 /* ---- For the standard's functions, all of which must exist ---- */
 
-#if !defined(UAT_FMU_STANDALONE)
-#define EXPORT /* the standard's header has declared how */
-#elif defined(_WIN32) || defined(__CYGWIN__)
+#if defined(UAT_FMU_STANDALONE) && (defined(_WIN32) || defined(__CYGWIN__))
 #define EXPORT __declspec(dllexport)
-#else
+#elif defined(UAT_FMU_STANDALONE) && defined(__GNUC__)
 #define EXPORT __attribute__((visibility("default")))
+#else
+#define EXPORT /* left to the standard's header, or to the linker */
 #endif
 
 #define NOTHING_TO_DO(name, parameters) \
