@@ -96,3 +96,14 @@ def test_a_state_outside_the_box_is_refused(point, state):
     result = state(*point)
     assert result.returncode == 1
     assert "outside" in result.stderr
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_fmpy_validates_and_simulates_its_fmu(version, made, tmp_path):
+    """Water is boiled and superheated while its pressure falls."""
+    runs, net = pytest.importorskip("fmu_runs"), uat.load(made[0])
+    path = runs.export(net, tmp_path / "steam.fmu", fmi_version=version)
+    for interface in runs.INTERFACES:
+        x, result = runs.assert_simulates(net, path, interface, [9.5, 750], [2.5, 3050])
+        assert result["region"].tolist() == net.region(x).tolist()
+        assert set(result["region"]) == {0, 1, 2}

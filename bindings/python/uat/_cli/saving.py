@@ -11,6 +11,8 @@ from typing import BinaryIO
 from uat import Network
 from uat._cli.messages import INTERRUPTED, UsageError, say
 
+_OTHER_SUFFIXES = (".onnx", ".c", ".fmu", ".m", ".csv", ".xlsx", ".py", ".png")
+
 
 def check_destination(path: str, *sources: str | None) -> None:
     folder = Path(path).parent
@@ -27,7 +29,7 @@ def check_destination(path: str, *sources: str | None) -> None:
 
 def check_model_destination(path: str, source: str) -> None:
     check_destination(path, source)
-    if (suffix := Path(path).suffix.lower()) in (".onnx", ".c", ".csv", ".xlsx", ".py", ".png"):
+    if (suffix := Path(path).suffix.lower()) in _OTHER_SUFFIXES:
         raise UsageError(
             f"a model is a .safetensors file, not {suffix}; `uat convert` makes others"
         )
