@@ -17,6 +17,7 @@ uat_status SolveFor(const char* call, const uat_model* model, const T* target, c
     const Model& function = Unwrap(model);
     const System system{Array("unknowns", unknowns, count), OptionalArray(outputs, count),
                         OptionalArray(tolerance, count)};
+    RequireSolvable(function, system);
     const Matrix<const T> targets = Rows("target", target, rows, count);
     const Matrix<const T> starts = Rows("start", start, rows, function.inputs());
     const Matrix<T> results = Rows("x", x, rows, function.inputs());

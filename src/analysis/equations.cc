@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
+#include "model/locate.h"
 #include "model/spread.h"
 
 namespace uat {
@@ -11,11 +13,11 @@ namespace {
 
 // A miss of this share of the target counts as rounding, which spares most models the measurement
 // of their noise. So does one that this many roundings of the target or the unknowns explain.
-constexpr double kTargetShare = 0x1p-44;
+constexpr double kTargetShare = 1e-12;
 constexpr double kRoundings = 4;
 
-// An output that moves by more than this share of its size between neighbouring numbers has a
-// cliff, which counts as a jump. It is the cube root of the precision.
+// An output that rounding moves by more than this share of its size has a cliff, which counts as a
+// jump. It is the cube root of the precision.
 template <class T>
 constexpr double kMostRoundingShare = std::is_same_v<T, float> ? 5e-3 : 6e-6;
 
@@ -172,17 +174,31 @@ void Equations::Read(Iterate& point) const {
   point.has_value = AllFinite(point.values);
 }
 
+int32_t Equations::Piece() const {
+  int32_t piece = 0;
+  PieceIndices<double>(model_, {x_.data(), 1, std::ssize(x_)}, {&piece, 1});
+  return piece;
+}
+
+double Equations::MostRounding(const Goal& goal) const {
+  return most_rounding_ * (std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight));
+}
+
+// By rounding or by the tolerance.
+double Equations::Allowed(int64_t index) const {
+  const Goal& goal = goals_[index];
+  double sizes = std::abs(goal.target);
+  for (int64_t column = 0; column < count(); ++column) {
+    sizes += std::abs(Slope(index, column) * x_[system_.unknowns[column]]);
+  }
+  const double rounding = kTargetShare * std::abs(goal.target) +
+                          std::min(MostRounding(goal), kRoundings * epsilon_ * sizes);
+  return std::max(rounding, goal.tolerance);
+}
+
 bool Equations::MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const {
-  for (int64_t row = 0; row < count(); ++row) {
-    const Goal& goal = goals_[row];
-    double sizes = std::abs(goal.target);
-    for (int64_t column = 0; column < count(); ++column) {
-      sizes += std::abs(Slope(row, column) * x_[system_.unknowns[column]]);
-    }
-    const double size = std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight);
-    const double rounding = kTargetShare * std::abs(goal.target) +
-                            std::min(most_rounding_ * size, kRoundings * epsilon_ * sizes);
-    if (!(Miss(row) <= std::max({rounding, goal.tolerance, allowance(row)}))) return false;
+  for (int64_t goal = 0; goal < count(); ++goal) {
+    if (!(Miss(goal) <= std::max(Allowed(goal), allowance(goal)))) return false;
   }
   return true;
 }
@@ -219,11 +235,19 @@ bool Equations::NewtonStep(const Iterate& from, Iterate& to) {
 void Equations::Settle() {
   if (solved_ || settled_ || !nearest_.has_value) return;
   settled_ = true;
-  solved_ = IsWithinNoise() || IsWithinStep();
+  // Newton's step from one side of a step ends on the other, unless the model is nearly level.
+  solved_ = IsWithinNoise() ||
+            (AllowsSteps() && NewtonStep(nearest_, probe_) && IsStep(nearest_.x, probe_.x));
 }
 
-// Walks up to the nearest point in short steps. A surprise is the part of an output's change that
-// the slopes at the step's two ends do not explain.
+void Equations::SettleAtJump(double nearer, double further) {
+  Settle();
+  solved_ = solved_ || (AllowsSteps() && IsStep({&nearer, 1}, {&further, 1}));
+}
+
+// Walks away from the nearest point in short steps. A surprise is the part of an output's change
+// that the slopes at the step's two ends do not explain. The walk keeps to one piece, since
+// rounding in a border's network could take it back and forth over a jump.
 bool Equations::IsWithinNoise() {
   for (int64_t index = 0; index < count(); ++index) {
     const Unknown& unknown = unknowns_[index];
@@ -231,50 +255,69 @@ bool Equations::IsWithinNoise() {
     const double inwards = x - unknown.lower() < unknown.upper() - x ? 1 : -1;
     step_[index] = inwards * unknown.ShortStep(x) * unknown.Rate(x);
   }
-  for (int steps = kNoiseSteps; steps >= 0; --steps) {
+  int32_t piece = 0;
+  for (int steps = 0; steps <= kNoiseSteps; ++steps) {
     for (int64_t index = 0; index < count(); ++index) {
       probe_.x[index] = nearest_.x[index] + steps * step_[index];
     }
     Compute(probe_.x);
-    for (int64_t row = 0; row < count(); ++row) {
-      Noise now{y_[goals_[row].output], 0, 0, 0};
-      for (int64_t column = 0; column < count(); ++column) {
-        now.rise -= Slope(row, column) * step_[column];
+    const int32_t before = std::exchange(piece, Piece());
+    if (steps > 0 && piece != before) return false;
+    for (int64_t goal = 0; goal < count(); ++goal) {
+      const double value = y_[goals_[goal].output];
+      double rise = 0;
+      for (int64_t column = 0; column < count(); ++column)
+        rise += Slope(goal, column) * step_[column];
+      if (steps == 0) {
+        noise_[goal] = {Miss(goal) <= Allowed(goal) ? 0 : Miss(goal), value, rise, 0, 0};
+        if (noise_[goal].needed > MostRounding(goals_[goal])) return false;
+      } else {
+        noise_[goal].StepTo(value, rise);
       }
-      if (steps < kNoiseSteps) {
-        const Noise& before = noise_[row];
-        const double unexplained =
-            std::abs(now.value - before.value - (now.rise + before.rise) / 2) -
-            std::abs(now.rise - before.rise);
-        const double surprise = std::isfinite(unexplained) ? unexplained : 0;
-        now.largest = std::max(before.largest, surprise);
-        now.second = std::max(before.second, std::min(before.largest, surprise));
-      }
-      noise_[row] = now;
     }
+    const auto explains = [](const Noise& noise) {
+      return noise.needed <= kNoiseMultiple * noise.second;
+    };
+    if (std::ranges::all_of(noise_, explains)) return true;
   }
-  return MeetsGoals([&](int64_t goal) { return kNoiseMultiple * noise_[goal].second; });
+  return false;
 }
 
-// Newton's step from one side of a step ends on the other, with the residual reversed. Each side
-// is within the measured error of the function, so they are at most twice that apart.
-bool Equations::IsWithinStep() {
-  const MeasuredError* const measured = model_.measured_error();
-  if (measured == nullptr || model_.any_pieces() == nullptr || !system_.tolerance.empty()) {
-    return false;
+void Equations::Noise::StepTo(double next_value, double next_rise) {
+  const double surprise =
+      std::abs(next_value - value - (rise + next_rise) / 2) - std::abs(next_rise - rise);
+  if (std::isfinite(surprise)) {
+    second = std::max(second, std::min(largest, surprise));
+    largest = std::max(largest, surprise);
   }
+  value = next_value;
+  rise = next_rise;
+}
+
+bool Equations::AllowsSteps() const {
+  return model_.measured_error() != nullptr && model_.any_pieces() != nullptr &&
+         system_.tolerance.empty();
+}
+
+// Whether the target lies between the two sides of a small step. Each side is within the measured
+// error of the function, so they are at most twice that apart.
+bool Equations::IsStep(std::span<const double> nearer, std::span<const double> further) {
   const auto error = [&](int64_t goal) {
-    return measured->At(goals_[goal].output, goals_[goal].target);
+    return model_.measured_error()->At(goals_[goal].output, goals_[goal].target);
   };
-  Compute(nearest_.x);
-  if (!MeetsGoals(error) || !NewtonStep(nearest_, probe_)) return false;
-  Compute(probe_.x);
-  Read(probe_);
+  const auto read = [&](std::span<const double> x) {
+    for (int64_t index = 0; index < count(); ++index) probe_.x[index] = x[index];
+    Compute(x);
+    Read(probe_);
+  };
+  read(further);
+  if (!MeetsGoals([&](int64_t goal) { return 2 * error(goal); })) return false;
+  for (int64_t index = 0; index < count(); ++index) step_[index] = Residual(probe_, index);
+  read(nearer);
   double agreement = 0;
-  for (int64_t index = 0; index < count(); ++index) {
-    agreement += Residual(nearest_, index) * Residual(probe_, index);
-  }
-  return agreement < 0 && MeetsGoals([&](int64_t goal) { return 2 * error(goal); });
+  for (int64_t index = 0; index < count(); ++index)
+    agreement += step_[index] * Residual(probe_, index);
+  return agreement < 0 && MeetsGoals(error);
 }
 
 template bool Equations::Pose(const float*, const float*);

@@ -80,6 +80,8 @@ class Equations {
   // Tests the nearest point against noise and steps, which takes a few evaluations. A search calls
   // this when it stalls.
   void Settle();
+  // The same for one unknown, whose residual changes sign between these neighbouring numbers.
+  void SettleAtJump(double nearer, double further);
 
   double Residual(const Iterate& point, int64_t index) const {
     return point.values[index] - goals_[index].value;
@@ -99,14 +101,30 @@ class Equations {
     double value;  // the target, as an Iterate's values are
   };
 
+  // One output along a walk of short steps.
+  struct Noise {
+    double needed;  // to explain the miss, or 0 if that is allowed anyway
+    double value;
+    double rise;  // over one step, by the slopes
+    // The two largest surprises so far.
+    double largest;
+    double second;
+
+    void StepTo(double next_value, double next_rise);
+  };
+
+  double MostRounding(const Goal& goal) const;
   void Compute(std::span<const double> unknowns);
   void Read(Iterate& point) const;
-  // These three are about the point that was last computed.
+  // These are about the point that was last computed.
   double Slope(int64_t goal, int64_t unknown) const;
   double Miss(int64_t goal) const;
+  int32_t Piece() const;
+  double Allowed(int64_t goal) const;
   bool MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const;
   bool IsWithinNoise();
-  bool IsWithinStep();
+  bool AllowsSteps() const;
+  bool IsStep(std::span<const double> nearer, std::span<const double> further);
 
   const Model& model_;
   System system_;
@@ -129,12 +147,6 @@ class Equations {
   Iterate probe_;
   Numbers matrix_;
   Numbers step_;
-  struct Noise {
-    double value;
-    double rise;
-    double largest;
-    double second;
-  };
   std::pmr::vector<Noise> noise_;
 };
 

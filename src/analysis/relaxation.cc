@@ -15,7 +15,9 @@ namespace {
 constexpr double kActivationError = 64 * kRounding;
 
 // The search for a peak stops when it has removed all but this share of the first doubt.
+// A band is made for each of many more boxes, and does better with less care.
 constexpr double kDoubtLeft = 0.01;
+constexpr double kDoubtLeftInBand = 0.1;
 constexpr int kMostTangents = 12;
 
 // More rounds hardly move a line.
@@ -157,7 +159,8 @@ struct Peak {
 // A function over an interval, in arcs that each bend one way.
 class Curve {
  public:
-  Curve(Curved function, const Convexity& convexity, Interval z) : function_(function) {
+  Curve(Curved function, const Convexity& convexity, Interval z, double doubt_left)
+      : function_(function), doubt_left_(doubt_left) {
     knots_[0] = PointAt(function, z.low);
     for (size_t arc = 0;; ++arc) {
       const double end = convexity.breaks[arc];
@@ -222,7 +225,7 @@ class Curve {
       const Peak peak{std::max(tilt.Tangent(left, z), tilt.Tangent(right, z)),
                       tilt.Height(left) > tilt.Height(right) ? left : right};
       const double doubt = peak.ceiling - tilt.Height(peak.point);
-      if (tangents == 0) enough = kDoubtLeft * doubt;
+      if (tangents == 0) enough = doubt_left_ * doubt;
       if (doubt <= enough || tangents == kMostTangents || z == left.z || z == right.z) return peak;
       const CurvePoint point = PointAt(function_, z);
       (tilt.Rise(point) > 0 ? left : right) = point;
@@ -230,6 +233,7 @@ class Curve {
   }
 
   Curved function_;
+  double doubt_left_;
   int arcs_ = 0;
   std::array<CurvePoint, 5> knots_;
   std::array<int, 4> bends_;
@@ -266,7 +270,7 @@ double Allowance(Curved function, Interval range, double slope, Interval z) {
 // Along the chord, unless a level band is narrower.
 Band BandOf(Curved function, const Convexity& convexity, Interval z) {
   if (IsWideSine(function.activation, z)) return LevelBand(kSineRange, 1);
-  const Curve curve(function, convexity, z);
+  const Curve curve(function, convexity, z, kDoubtLeftInBand);
   const Interval level = curve.Heights(0);
   const Interval range = RangeOf(function, convexity, level, z);
   const double slope = curve.ChordSlope();
@@ -286,7 +290,7 @@ Relaxation Relax(Activation activation, Interval z) {
   if (IsWideSine(activation, z)) return {kSineRange, {0, kSineRange.low}, {0, kSineRange.high}, 2};
   const Curved function{activation};
   const Convexity convexity = ConvexityOf(activation, z);
-  const Curve curve(function, convexity, z);
+  const Curve curve(function, convexity, z, kDoubtLeft);
   const Interval values = RangeOf(function, convexity, curve.Heights(0), z);
   Line below = curve.Closest(-1, z.Middle());
   Line above = curve.Closest(1, z.Middle());

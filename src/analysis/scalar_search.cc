@@ -89,7 +89,7 @@ class ScalarSearch {
       const double x = std::abs(step) < longest_step ? unknown_.Moved(best.x, step) : best.x;
       const bool inside = std::min(best.x, other.x) < x && x < std::max(best.x, other.x);
       const std::optional<ScalarPoint> next = inside ? At(x) : Halfway(best, other);
-      if (!next) return equations_.Settle();
+      if (!next) return equations_.SettleAtJump(best.x, other.x);
       if (!next->has_value()) {
         ApproachEdge(best, *next, gaps + 1);
         return ApproachEdge(other, *next, gaps + 1);

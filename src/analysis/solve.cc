@@ -28,7 +28,6 @@ RowJacobian RowJacobianFor(const Model& model) {
 template <class T>
 void Solve(const Model& model, const System& system, Matrix<const T> target, Matrix<const T> start,
            Matrix<T> x, std::span<int32_t> solved) {
-  RequireSolvable(model, system);
   const RowJacobian jacobian = RowJacobianFor(model);
   if (x.rows == 1) return SolveRows(model, system, jacobian, target, start, x, solved);
   if (model.encoding() != nullptr) model.encoding()->RequireLabels("start", start);

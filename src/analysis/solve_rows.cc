@@ -9,19 +9,25 @@
 namespace uat {
 namespace {
 
-// Holds 1,024 doubles for the model's row, values and Jacobian, and the rest for eight unknowns.
-constexpr size_t kStackBytes = 14 * 1024;
+// Each room holds so many doubles for the model's row, values and Jacobian, and the rest for so
+// many unknowns. With the smaller, a plain model still runs on a stack of 64 KiB.
+struct StackRoom {
+  size_t bytes;
+  int64_t doubles;
+  size_t unknowns;
 
-}  // namespace
+  bool Holds(const Model& model, const System& system) const {
+    return (model.inputs() + 1) * (model.outputs() + 1) <= doubles &&
+           system.unknowns.size() <= unknowns;
+  }
+};
+constexpr StackRoom kSmallRoom{2048, 128, 2};
+constexpr StackRoom kLargeRoom{14336, 1024, 8};
 
-void JacobianOnStack(const Model& model, const double* x, double* y, double* jacobian) {
-  model.Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
-}
-
-template <class T>
-void SolveRows(const Model& model, const System& system, RowJacobian jacobian,
-               Matrix<const T> target, Matrix<const T> start, Matrix<T> x,
-               std::span<int32_t> solved) {
+template <size_t kStackBytes, class T>
+[[gnu::noinline]] void SolveInRoom(const Model& model, const System& system, RowJacobian jacobian,
+                                   Matrix<const T> target, Matrix<const T> start, Matrix<T> x,
+                                   std::span<int32_t> solved) {
   alignas(double) std::array<std::byte, kStackBytes> stack;
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
                                              std::pmr::new_delete_resource());
@@ -39,6 +45,21 @@ void SolveRows(const Model& model, const System& system, RowJacobian jacobian,
     SystemSearch search(equations, &memory);
     solve_each([&] { search.Run(); });
   }
+}
+
+}  // namespace
+
+void JacobianOnStack(const Model& model, const double* x, double* y, double* jacobian) {
+  model.Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
+}
+
+template <class T>
+void SolveRows(const Model& model, const System& system, RowJacobian jacobian,
+               Matrix<const T> target, Matrix<const T> start, Matrix<T> x,
+               std::span<int32_t> solved) {
+  const bool large = !kSmallRoom.Holds(model, system) && kLargeRoom.Holds(model, system);
+  const auto solve = large ? SolveInRoom<kLargeRoom.bytes, T> : SolveInRoom<kSmallRoom.bytes, T>;
+  solve(model, system, jacobian, target, start, x, solved);
 }
 
 template void SolveRows(const Model&, const System&, RowJacobian, Matrix<const float>,

@@ -44,6 +44,7 @@ struct Fixtures {
   uat::Options with_both{{"with_error_bars", true}, {"with_support", true}};
   uat::Options gemm{{"force_gemm", true}}, few_boxes{{"max_boxes", 8}},
       one_halving{{"max_boxes", 3}};
+  uat::Model curve = SampleModel({1, 2, 1});
   // Its Jacobian is too large for the room that a solver has on the stack.
   uat::Model many_outputs = SampleModel({3, 2, 600});
   uat_regions* regions = nullptr;
@@ -192,7 +193,7 @@ TEST(Allocations, EachShortCallFailsCleanly) {
   SWEEP(uat_regions_get, f.regions, s.counts, s.a, s.b, nullptr);
   SWEEP(uat_bounds, s.model, kLower, kUpper, f.few_boxes.get(), s.a, s.b, {}, {}, {});
 
-  SWEEP(uat_jacobian_bounds, f.folded.get(), kLower, kUpper, f.one_halving.get(), s.a, s.b, {}, {},
+  SWEEP(uat_jacobian_bounds, f.curve.get(), kLower, kUpper, f.one_halving.get(), s.a, s.b, {}, {},
         {});
   constexpr int64_t kUnknowns[] = {0, 2};
   SWEEP(uat_solve, s.model, x.data(), x.data(), kRows, kUnknowns, {}, 2, {}, s.a, s.flags);

@@ -50,7 +50,9 @@ TEST(WrappedAnalysis, Solve) {
   const uat::Model model = AbsoluteValue();
   const uat::Model::System system{{0}};
   const uat::Model::Solution<double> solution = model.solve({3, 3, -1}, {1, -1, 1}, system);
-  EXPECT_EQ(solution.x, Doubles({3, -3, 0}));
+  EXPECT_EQ(solution.x.at(0), 3);
+  EXPECT_EQ(solution.x.at(1), -3);
+  EXPECT_NEAR(solution.x.at(2), 0, 1e-15);
   EXPECT_EQ(solution.solved, std::vector<int32_t>({1, 1, 0}));
 
   float x = 1;

@@ -94,8 +94,6 @@ TEST(HostThreads, ASmallStackIsEnough) {
         static_cast<Results*>(results)->push_back(model.solve(target, x, {{0}, {0}, {1}}).x);
       }
     }
-    const uat::Model encoded = uat::Model::load(UAT_ENCODED_FILE);
-    static_cast<Results*>(results)->push_back(encoded.solve({0, 0}, {1, 10, 0, 3}, {{0, 1}}).x);
     static_cast<Results*>(results)->push_back(Approximate(1).parameters());
     static_cast<Results*>(results)->push_back(Approximate(2).parameters());
     static_cast<Results*>(results)->push_back(Fit(0, 300).parameters());

@@ -72,6 +72,12 @@ def test_pressure_is_found_from_density_and_enthalpy(made, rng):
     assert np.quantile(abs(found - x)[:, 0], 0.99) < 1e-6
 
 
+def test_enthalpy_is_found_though_the_temperature_of_boiling_is_level(made, rng):
+    net, x = uat.load(made[0]), rng.uniform(LOWER, UPPER, (3000, 2))
+    found = net.solve(net(x)[:, 0], x * [1, np.nan], 1, outputs=0)
+    np.testing.assert_allclose(net(found)[:, 0], net(x)[:, 0], atol=5e-3)
+
+
 @pytest.mark.parametrize(
     ("megapascals", "enthalpy", "phase"),
     [(7.5, 800, "liquid"), (10, 2000, "boiling"), (2, 3100, "vapour")],

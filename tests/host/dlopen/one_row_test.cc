@@ -269,6 +269,7 @@ TEST(OneRow, NorDoesSolving) {
   expect(load(UAT_GROUPS_FILE), {1.5, 1, 0.75}, {0, 1});
   expect(load(UAT_ENCODED_FILE), {NAN, -1000, 2, 50}, {1});
   expect(Create(uat, {31, 40, 31}, "tanh"), std::vector(31, 0.1), {0, 1, 2, 3, 4, 5, 6, 7});
+  expect(Create(uat, {15, 20, 7}, "tanh"), std::vector(15, 0.1), {0, 1});
   uat_model* const small = Create(uat, {2, 5, 2}, "tanh");
   ExpectSolvingNeedsNothing<float>(small, FIND(uat, uat_apply_f32), FIND(uat, uat_solve_f32),
                                    {0.25, 0.5}, {0, 1});
