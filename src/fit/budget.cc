@@ -7,8 +7,9 @@
 namespace uat {
 namespace {
 
-// About as long as a mini-batch candidate takes on a small table.
-constexpr double kDearWork = 5e8;
+// About twice as long as a mini-batch candidate takes on a small table. Runs below it are cheap
+// enough to give every fold, and two folds of a few dozen rows would drop good ones (yacht).
+constexpr double kDearWork = 1e9;
 
 // Fewer steps of L-BFGS than this hardly fill its memory.
 constexpr double kFewestLbfgsSteps = 48;

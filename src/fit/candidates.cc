@@ -7,9 +7,9 @@
 namespace uat {
 namespace {
 
-// A candidate stops once ten steps gain less than this part of its objective, which is far below
-// the differences that decide between candidates.
-constexpr double kLeastGain = 1e-3;
+// A candidate stops once ten steps gain less than this part of its objective, which is below the
+// differences that decide between candidates.
+constexpr double kLeastGain = 0.01;
 // One whose steps cost little gets up to kMostCheapSteps of them within this work, since the
 // evidence rule is slow to settle on few rows.
 constexpr double kCheapWork = 2e9;

@@ -16,10 +16,14 @@ int64_t Comparison::HeldOutRows(size_t folds) const {
   return rows;
 }
 
-double Comparison::ScoreOf(std::span<const Trial> runs) const {
+std::vector<double> Comparison::LossesOf(std::span<const Trial> runs) const {
   std::vector<double> losses;
   for (const Trial& run : runs) losses.push_back(run.held_out_loss / trainer_.losses().unit);
-  return ScoreAfterRefit(Score(losses), runs.front().stochastic());
+  return losses;
+}
+
+double Comparison::ScoreOf(std::span<const Trial> runs) const {
+  return ScoreAfterRefit(Score(LossesOf(runs)), runs.front().stochastic());
 }
 
 std::vector<double> Comparison::Scores(const std::vector<Runs>& candidates, size_t folds) const {
@@ -55,6 +59,23 @@ void Comparison::TrainOnFirstFolds(std::vector<Runs>& candidates, size_t folds) 
   }
 }
 
+// Two dear candidates that the first folds cannot tell apart are about as good, so training both on
+// the other folds would gain little.
+void Comparison::KeepBestDear(std::vector<Runs>& candidates, size_t folds) const {
+  std::vector<int> families;
+  std::vector<double> scores;
+  for (const Runs& runs : candidates) {
+    if (!IsDear(runs.front())) continue;
+    families.push_back(runs.front().family);
+    scores.push_back(ScoreOf(std::span(runs).first(folds)));
+  }
+  if (families.empty()) return;
+  const int best = families[Winner(scores, HeldOutRows(folds))];
+  std::erase_if(candidates, [&](const Runs& runs) {
+    return IsDear(runs.front()) && runs.front().family != best;
+  });
+}
+
 std::vector<Runs> Comparison::Finalists(const std::vector<Trial>& candidates,
                                         Random& random) const {
   std::vector<Runs> all;
@@ -68,6 +89,7 @@ std::vector<Runs> Comparison::Finalists(const std::vector<Trial>& candidates,
   }
   const size_t first_folds = FirstFolds(HeldOutRows(1));
   TrainOnFirstFolds(all, first_folds);
+  KeepBestDear(all, first_folds);
 
   std::vector<Runs> finalists;
   for (const size_t index : Promising(Scores(all, first_folds), HeldOutRows(first_folds))) {
@@ -79,8 +101,10 @@ std::vector<Runs> Comparison::Finalists(const std::vector<Trial>& candidates,
   }
   trainer_.Train("choosing", 0.3, rest);
 
+  std::vector<std::vector<double>> losses;
+  for (const Runs& runs : finalists) losses.push_back(LossesOf(runs));
   std::swap(finalists.front(),
-            finalists[Winner(Scores(finalists, folds_.size()), held_out_rows())]);
+            finalists[Winner(Scores(finalists, folds_.size()), losses, held_out_rows())]);
   std::ranges::stable_sort(std::span(finalists).subspan(1), {},
                            [&](const Runs& runs) { return ScoreOf(runs); });
   return finalists;

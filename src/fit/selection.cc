@@ -46,6 +46,11 @@ constexpr int64_t kMostPromising = 3;
 constexpr double kNegligibleLoss = 0.02;
 constexpr double kUnresolvedLoss = 0.5;
 
+// Fewer folds than this say nothing of a standard error. However large that is, a network with this
+// much more loss is not as good: on an exact table, one wild row is the whole of its error.
+constexpr size_t kFoldsForStandardError = 4;
+constexpr double kMostLossWithinError = 0.3;
+
 // An RMSE of a tenth of the targets' spread. Below it, a student's own error is too large a part of
 // the whole (energy).
 constexpr double kNoisyLoss = 0.01;
@@ -64,6 +69,18 @@ std::vector<size_t> Within(double margin, std::span<const double> scores) {
     if (scores[index] <= most) kept.push_back(index);
   }
   return kept;
+}
+
+// Of the mean difference between two candidates' losses on the same folds.
+double StandardError(std::span<const double> first, std::span<const double> second) {
+  const auto folds = static_cast<double>(first.size());
+  double sum = 0;
+  double squares = 0;
+  for (size_t fold = 0; fold < first.size(); ++fold) {
+    sum += first[fold] - second[fold];
+    squares += std::pow(first[fold] - second[fold], 2);
+  }
+  return std::sqrt((squares - sum * sum / folds) / (folds * (folds - 1)));
 }
 
 }  // namespace
@@ -118,6 +135,18 @@ std::vector<size_t> Promising(std::span<const double> scores, int64_t held_out_r
 
 size_t Winner(std::span<const double> scores, int64_t held_out_rows) {
   return Within(1 + Negligible(held_out_rows), scores).front();
+}
+
+size_t Winner(std::span<const double> scores, const std::vector<std::vector<double>>& losses,
+              int64_t held_out_rows) {
+  const size_t winner = Winner(scores, held_out_rows);
+  if (losses.front().size() < kFoldsForStandardError) return winner;
+  const size_t best = std::ranges::min_element(scores) - scores.begin();
+  for (const size_t index : Within(1 + kMostLossWithinError, scores)) {
+    if (index == winner) break;
+    if (scores[index] - scores[best] < StandardError(losses[index], losses[best])) return index;
+  }
+  return winner;
 }
 
 bool IsClearlyBetter(double loss, double best, int64_t held_out_rows) {

@@ -40,6 +40,12 @@ std::vector<size_t> Promising(std::span<const double> scores, int64_t held_out_r
 // The first candidate, and so the simplest, that is about as good as the best.
 size_t Winner(std::span<const double> scores, int64_t held_out_rows);
 
+// The same, from each candidate's score and its losses on all the folds. A simpler one also wins if
+// it is behind by less than the standard error of the difference (Breiman, Friedman, Olshen and
+// Stone, 1984), which is large where a few rows make most of the loss.
+size_t Winner(std::span<const double> scores, const std::vector<std::vector<double>>& losses,
+              int64_t held_out_rows);
+
 // Whether a mean of more candidates has earned the time that they take.
 bool IsClearlyBetter(double loss, double best, int64_t held_out_rows);
 
