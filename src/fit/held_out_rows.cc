@@ -2,25 +2,13 @@
 
 #include <limits>
 #include <map>
-#include <numeric>
 
 #include "base/random.h"
 #include "fit/folds.h"
+#include "optimize/join_ranks.h"
 
 namespace uat {
 namespace {
-
-// Each rank fills its own part of an array of zeros, and the sum joins the parts.
-void JoinRanks(std::vector<double>& values, const Team& team) {
-  if (team.alone()) return;
-  std::vector<double> sizes(team.size());
-  sizes[team.rank()] = static_cast<double>(values.size());
-  team.Sum(sizes);
-  const auto before = static_cast<size_t>(std::reduce(sizes.begin(), sizes.begin() + team.rank()));
-  values.insert(values.begin(), before, 0);
-  values.resize(static_cast<size_t>(std::reduce(sizes.begin(), sizes.end())));
-  team.Sum(values);
-}
 
 double ErrorSize(double prediction, double target, bool relative) {
   return std::abs(relative ? std::log(target / prediction) : target - prediction);

@@ -164,9 +164,9 @@ BetweenLevels LevelInterpolant::Sample(int64_t count, uint64_t seed) const {
   ForEachStart(count, seed, [&](std::span<const double> start, Random& random) {
     const std::vector<Move> moves = ChooseMoves(start, random);
     const std::vector<double> values = ValuesAround(start, moves);
-    std::ranges::copy(reduce(values, moves, false), std::back_inserter(points.smooth));
-    std::ranges::copy(reduce(values, moves, true), std::back_inserter(points.straight));
-    std::ranges::copy(start, std::back_inserter(points.inputs));
+    Append(points.smooth, reduce(values, moves, false));
+    Append(points.straight, reduce(values, moves, true));
+    Append(points.inputs, start);
     for (const Move& move : moves) points.inputs[points.rows * start.size() + move.index] = move.to;
     ++points.rows;
   });

@@ -3,8 +3,10 @@
 #include <limits>
 #include <set>
 
+#include "fit/clusters.h"
 #include "fit/folds.h"
 #include "kernels/lapack.h"
+#include "optimize/join_ranks.h"
 
 namespace uat {
 namespace {
@@ -64,6 +66,17 @@ std::vector<std::vector<double>> DistinctValues(const Samples& samples) {
   return all;
 }
 
+// The levels of a column whose values are scattered a little about them, or else nothing.
+std::vector<double> BlurredLevels(const Samples& samples, int64_t column) {
+  std::vector<double> values;
+  for (int64_t at = 0; at < samples.size(); ++at) {
+    const double value = samples.observations().inputs(samples.Row(at), column);
+    values.push_back(samples.coordinates().inputs[column].Scaled(value));
+  }
+  JoinRanks(values, samples.team());
+  return NarrowClusters(std::move(values), kMostLevels);
+}
+
 // The share of each column's variance that the others do not explain, which is one over its
 // variance inflation factor.
 std::vector<double> OwnVariances(const Samples& samples) {
@@ -112,12 +125,13 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
   for (int64_t index = 0; index < samples.inputs(); ++index) {
     const int64_t column = samples.columns()[index];
     const bool is_angle = StandsForAngle(samples.observations(), column);
-    if (values[index].size() > kMostLevels ||
-        !(is_angle || IsPlainNumber(samples.observations(), column)))
-      continue;
-    std::set<double> levels;
-    for (const double value : values[index]) {
-      levels.insert(samples.coordinates().inputs[column].Scaled(value));
+    if (!is_angle && !IsPlainNumber(samples.observations(), column)) continue;
+    const std::vector<double> blurred = is_angle ? std::vector<double>() : BlurredLevels(some, column);
+    std::set<double> levels(blurred.begin(), blurred.end());
+    if (levels.empty() && values[index].size() <= kMostLevels) {
+      for (const double value : values[index]) {
+        levels.insert(samples.coordinates().inputs[column].Scaled(value));
+      }
     }
     // Hashing may have merged a few distinct rows, so two for each level is not quite asked for.
     const double rows_on_each = levels.size() <= kFewLevelsOfNumber ? 1.5 : kRowsOnEachOfManyLevels;

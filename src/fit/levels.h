@@ -15,9 +15,9 @@ struct LevelInput {
   bool crossed;
 };
 
-// Numbers and angles. An angle never counts as crossed, as nothing interpolates around a circle.
-// An input is left out if its levels mostly have one row of inputs
-// each, since holding out rows then holds out levels.
+// Numbers and angles. A number's values may be scattered a little about its levels (clusters.h). An
+// angle never counts as crossed, as nothing interpolates around a circle. An input is left out if
+// its levels mostly have one row of inputs each, since holding out rows then holds out levels.
 std::vector<LevelInput> LevelInputs(const Samples& samples);
 
 }  // namespace uat

@@ -1,9 +1,9 @@
 #include "fit/quantile_steps.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "fit/folds.h"
+#include "optimize/join_ranks.h"
 
 namespace uat {
 namespace {
@@ -18,27 +18,12 @@ constexpr double kNarrowestBin = 1e-4;
 // use up bins that it cannot fill.
 constexpr double kLargestTie = 0.03;
 
-// The inputs of all ranks' rows, one row after another.
-std::vector<double> SharedInputs(const Samples& samples) {
-  const Team& team = samples.team();
-  std::vector<double> counts(team.size());
-  counts[team.rank()] = static_cast<double>(samples.size());
-  team.Sum(counts);
-  const auto first = std::llround(std::reduce(counts.begin(), counts.begin() + team.rank()));
-  std::vector<double> values(samples.total_rows() * samples.inputs());
-  std::vector<int64_t> positions(samples.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  samples.GatherInputs(positions, Matrix(values.data() + first * samples.inputs(), samples.size(),
-                                         samples.inputs()));
-  team.Sum(values);
-  return values;
-}
-
 }  // namespace
 
 QuantileSteps::QuantileSteps(const Samples& samples) : inputs_(samples.inputs()) {
   const Samples some = Thinned(samples, kRowsForQuantiles, 0);
-  const std::vector<double> values = SharedInputs(some);
+  std::vector<double> values = some.AllInputs();
+  JoinRanks(values, some.team());
   std::vector<double> column(some.total_rows());
   const double largest_tie = std::max(1.0, kLargestTie * static_cast<double>(column.size()));
   for (int64_t input = 0; input < some.inputs(); ++input) {

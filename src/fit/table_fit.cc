@@ -193,7 +193,7 @@ class Fitter {
     }
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());
-    std::ranges::copy(found.warnings, std::back_inserter(summary.warnings));
+    Append(summary.warnings, found.warnings);
     summary.between_levels = found.between_levels;
     if (found.between_levels && !validation_) Include(*found.between_levels, *summary.held_out);
     summary.jacobian_weight =
@@ -220,7 +220,7 @@ TableFit FitTable(const Data& data, const Model* start, const FitSettings& setti
   }
   const EncodedData encoded(data, start, settings, monitor, includes);
   TableFit fit = Fitter(encoded.data(), start, encoded.settings(), monitor, includes).Fit();
-  std::ranges::copy(encoded.warnings(), std::back_inserter(fit.summary.warnings));
+  Append(fit.summary.warnings, encoded.warnings());
   return fit;
 }
 

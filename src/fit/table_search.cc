@@ -1,6 +1,7 @@
 #include "fit/table_search.h"
 
 #include "base/limits.h"
+#include "base/vectors.h"
 #include "fit/between_levels.h"
 #include "fit/choice_losses.h"
 #include "fit/coordinates.h"
@@ -303,7 +304,7 @@ void TableSearch::CheckLevels() {
   std::vector<LevelInput> inputs = LevelInputs(samples);
   const bool tests = samples.slopes() == 0 || found_->slope_weight == 0;
   if (!rows_.validation) {
-    std::ranges::copy(LevelWarnings(samples, inputs, tests), std::back_inserter(found_->warnings));
+    Append(found_->warnings, LevelWarnings(samples, inputs, tests));
   }
   std::erase_if(inputs, [](const LevelInput& input) { return !input.crossed; });
   if (inputs.empty() || !tests) return;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "fit/clusters.h"
 #include "fit/screen.h"
 
 namespace uat {
@@ -82,6 +83,24 @@ TEST(Selection, ARunGivesUpOnlyIfItsTrendCannotReachItsRival) {
 TEST(Selection, FewRowsNeedALargerGainToJustifyALargerNetwork) {
   EXPECT_EQ(Winner(Numbers{1.04, 1}, 50), 0);
   EXPECT_EQ(Winner(Numbers{1.04, 1}, kManyRows), 1);
+}
+
+TEST(Selection, ALeadThatOneFoldMakesDoesNotJustifyALargerNetwork) {
+  const Numbers even = {1, 1, 1, 1, 1, 1};
+  const auto winner = [&](const Numbers& simpler) {
+    return Winner(Numbers{Score(simpler), Score(even)}, {simpler, even}, kManyRows);
+  };
+  EXPECT_EQ(winner({0.9, 0.9, 0.9, 0.9, 0.9, 2.2}), 0);
+  EXPECT_EQ(winner({1.1, 1.1, 1.1, 1.1, 1.1, 1.2}), 1);
+  EXPECT_EQ(winner({1, 1, 1, 1, 1, 1000}), 1);
+}
+
+TEST(Levels, NarrowClustersAreLevelsButUnevenLevelsAreNotClusters) {
+  EXPECT_EQ(NarrowClusters({1.001, 0, 2, 1e-3, 1, 2.001, 2.002}, 100), (Numbers{0, 1, 2.001}));
+  EXPECT_EQ(NarrowClusters({0, 1e-3, 1, 1.001, 2, 2.001}, 2), Numbers{});
+  EXPECT_EQ(NarrowClusters({0, 0, 1, 1, 100, 100}, 100), Numbers{});
+  EXPECT_EQ(NarrowClusters({1e-4, 1e-3, 1e-2, 0.1, 1}, 100), Numbers{});
+  EXPECT_EQ(NarrowClusters({0, 0.1, 0.2, 1, 1.1, 1.2}, 100), Numbers{});
 }
 
 TEST(Selection, TheSimplestWinsATieButNotAClearLoss) {

@@ -26,8 +26,10 @@ def test_repeated_measurements_do_not_flatter_the_error(rng):
     assert 0.06 < net.report.held_out_rmse < 0.15
 
 
-def test_three_levels_are_joined_smoothly_with_a_warning(rng):
+@pytest.mark.parametrize("jitter", [0, 1e-5])
+def test_three_levels_are_joined_smoothly_with_a_warning(rng, jitter):
     x = np.c_[np.repeat([1, 2, 4], 40), rng.random(120)]  # the other input is scattered
+    x[:, 0] += rng.normal(0, jitter, 120)
     net = uat.fit(x, x[:, 0] * np.exp(x[:, 1]), effort=0.2)
     between = rng.uniform([1, 0.1], [4, 0.9], (500, 2))
     assert np.abs(net(between)[:, 0] - between[:, 0] * np.exp(between[:, 1])).max() < 0.01

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/vectors.h"
 #include "fit/folds.h"
+#include "optimize/join_ranks.h"
 
 namespace uat {
 namespace {
@@ -10,26 +11,18 @@ namespace {
 // 32 MB.
 constexpr int64_t kMostGatheredValues = int64_t{1} << 22;
 
-// Each rank fills its own part of an array of zeros, and the sum joins the parts.
 GatheredRows FromAllRanks(const Samples& samples) {
   const Observations& data = samples.observations();
-  const Team& team = samples.team();
-  std::vector<double> counts(team.size());
-  counts[team.rank()] = static_cast<double>(samples.size());
-  team.Sum(counts);
-  const auto first =
-      static_cast<int64_t>(std::reduce(counts.begin(), counts.begin() + team.rank()));
-
   GatheredRows rows{data.inputs.columns(), data.targets.columns()};
-  rows.values.resize(samples.total_rows() * rows.width());
-  double* next = rows.values.data() + first * rows.width();
+  rows.values.resize(samples.size() * rows.width());
+  double* next = rows.values.data();
   for (int64_t position = 0; position < samples.size(); ++position) {
     const int64_t row = samples.Row(position);
     for (int64_t input = 0; input < rows.inputs; ++input) *next++ = data.inputs(row, input);
     for (int64_t output = 0; output < rows.outputs; ++output) *next++ = data.targets(row, output);
     *next++ = data.Weight(row) / samples.total_weight();
   }
-  team.Sum(rows.values);
+  JoinRanks(rows.values, samples.team());
   return rows;
 }
 
