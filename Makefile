@@ -108,7 +108,8 @@ library-packages:
 
 test-packages: library-packages
 	@bash .ci/install-packages libgtest-dev libgmock-dev locales openmpi-bin libopenmpi-dev \
-	  abigail-tools
+	  abigail-tools octave gcc-mingw-w64-x86-64-posix \
+	  gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm
 
 # A Rust from elsewhere serves as well as Debian's.
 rust-packages:

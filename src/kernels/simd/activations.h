@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/activation.h"
+#include "kernels/polynomials.h"
 #include "kernels/simd/exponential.h"
 #include "kernels/simd/sine.h"
 
@@ -78,19 +79,6 @@ HWY_INLINE Jet<T> Silu(Vector<T> z) {
   return {hn::Mul(z, gate.value), hn::MulAdd(z, gate.slope, gate.value),
           hn::MulAdd(z, gate.curvature, hn::Add(gate.slope, gate.slope))};
 }
-
-// The normal tail is Φ(-a) = exp(-a²/2)·t·g(t - 1/2), with t = 4/(4 + a). These interpolate g at
-// Chebyshev points, for a up to 15 and 40, with errors of 3e-9 and 2e-17.
-constexpr std::array kNormalTailFloat = {
-    1.607147336e-02, 1.209577724e-02, -5.014021401e-02, -5.633556518e-02, 6.020321935e-02,
-    2.416247421e-01, 3.730466135e-01, 3.871366831e-01,  3.039482971e-01,  1.888212846e-01};
-constexpr std::array kNormalTailDouble = {
-    -0.00112056284022397,  0.0030481962463279402, -0.0009636281062541592, -0.004917704483261249,
-    0.0046991918800300255, 0.004339855250828647,  -0.008279321415391304,  -0.002569713986566023,
-    0.012112185769511088,  0.000733664624879994,  -0.01799302288781503,   -0.000488546148324129,
-    0.02958009536259265,   0.008534038968932539,  -0.05218618883857566,   -0.0556750779854948,
-    0.060321511701963294,  0.2415862995654664,    0.3730437159195738,     0.3871374007422045,
-    0.30394832098594543,   0.18882128260393788};
 
 // z·Φ(z), exactly: not the tanh approximation.
 template <class T>

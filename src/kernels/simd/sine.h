@@ -6,27 +6,11 @@
 // exception, and an infinite one gives NaN.
 #pragma once
 
+#include "kernels/polynomials.h"
 #include "kernels/simd/exponential.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
-
-// A little over π/2, since z/π is rounded before the nearest whole number is chosen.
-constexpr double kLargestRemainder = 1.6;
-
-// (sin(r) - r) / r³ and (cos(r) - 1) / r² as polynomials in r², interpolated at Chebyshev points up
-// to kLargestRemainder. The errors are 3e-8 and 2e-18 in the sine, and 1e-9 and 2e-17 in the
-// cosine.
-constexpr std::array kSineTailFloat = {2.630318082e-06, -1.982134379e-04, 8.333231596e-03,
-                                       -1.666666585e-01};
-constexpr std::array kSineTailDouble = {
-    2.72848526429958e-15,  -7.643728492315687e-13,  1.605896959588758e-10, -2.5052107495717588e-08,
-    2.755731921819272e-06, -0.00019841269841251312, 0.00833333333333331,   -0.16666666666666666};
-constexpr std::array kCosineTailFloat = {-2.625131239e-07, 2.477254620e-05, -1.388862424e-03,
-                                         4.166665821e-02, -0.5};
-constexpr std::array kCosineTailDouble = {
-    4.6220697732871495e-14, -1.1464231827944265e-11, 2.087661624946806e-09, -2.7557317537571714e-07,
-    2.4801587290607644e-05, -0.0013888888888853772,  0.04166666666666624,   -0.5};
 
 // Parts that add up to π. A fused multiply-add takes a whole product. Without one, all parts but
 // the last have so few bits that their products with n are exact.
