@@ -2,6 +2,7 @@
 
 #include "base/vectors.h"
 #include "fit/folds.h"
+#include "fit/shape/shaped_trial.h"
 #include "fit/warnings.h"
 #include "network/forward.h"
 
@@ -99,6 +100,7 @@ FitRows LevelCheck::FilledRows() {
                    .weights = all.Columns(inputs + outputs, 1),
                    .jacobians = {},
                    .has_gaps = data.has_gaps};
+  if (data.shape) filled_table_.shape = std::make_shared<const Shape>(ShapeOf(data));
   return {Samples(filled_table_, coordinates, samples_.team()).WithColumns(samples_.columns()),
           std::nullopt};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fit/shape/shaped_trial.h"
 #include "fit/sizing.h"
 
 namespace uat {
@@ -114,12 +115,13 @@ class CandidateList {
 
  private:
   // The caller's layers are kept. A penalty would be spent on the steps' large weights, and
-  // supplied slopes call for a smooth network.
+  // supplied slopes call for a smooth network. A step is not convex.
   bool AllowsSteps() const {
     const LayerSettings& layers = settings_.layers;
     return !settings_.hidden && !layers.activations &&
            layers.hidden_biases == std::vector<int64_t>{1} && !settings_.optimizer.penalty &&
-           samples_.slopes() == 0 && samples_.inputs() <= kMostSteppedInputs;
+           samples_.slopes() == 0 && samples_.inputs() <= kMostSteppedInputs &&
+           !ShapeOf(samples_).any_convex();
   }
 
   bool Affords(const Architecture& layers, double over_budget) const {

@@ -6,6 +6,7 @@
 #include "fit/coordinates.h"
 #include "fit/folds.h"
 #include "fit/form/form_search.h"
+#include "fit/shape/shaped_fit.h"
 
 namespace uat {
 namespace {
@@ -51,7 +52,7 @@ TableFit FitAndCrossValidate(const Data& data, const Model* start, const FitSett
   }
 
   monitor.BeginPart(nullptr, 1 / static_cast<double>(folds + 1));
-  TableFit fit = FitInForm(data, start, settings, monitor);
+  TableFit fit = FitInShape(data, start, settings, monitor);
   if (fit.summary.stop_reason == StopReason::kCancelled) return fit;
 
   // The folds that did finish would flatter the fit, so after a failure none is reported.

@@ -123,8 +123,9 @@ class Distiller {
     student.Start();
     trainer_.monitor().BeginStage("distilling", 0.4, 1);
     try {
-      Optimize({student.architecture, {points.Residuals(losses)}, {}, trainer_.monitor()}, method,
-               student.run);
+      Optimize(
+          {student.architecture, {points.Residuals(losses)}, {}, trainer_.monitor(), student.signs},
+          method, student.run);
     } catch (const Error& error) {
       if (error.fault() != Fault::kDiverged) throw;
       return std::numeric_limits<double>::infinity();

@@ -1,6 +1,7 @@
 #include "fit/sizing.h"
 
 #include "base/limits.h"
+#include "fit/shape/shaped_trial.h"
 
 namespace uat {
 namespace {
@@ -14,6 +15,7 @@ constexpr int64_t kFewestStepsOfInput = 3;
 }  // namespace
 
 Architecture LayersOf(Family family, const Samples& samples, const FitSettings& settings) {
+  family = WithRoomForShape(family, samples);
   std::vector<int64_t> widths =
       settings.hidden.value_or(std::vector<int64_t>(family.hidden_layers, family.width));
   widths.insert(widths.begin(), samples.inputs());

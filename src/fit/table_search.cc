@@ -148,10 +148,12 @@ Choice TableSearch::Watched(const FitRows& rows, Restore restore,
 Choice TableSearch::FitOutputs(const FitRows& rows, const FitSettings& settings) {
   const Samples& samples = rows.training;
   const int64_t most_parameters = settings.max_parameters.value_or(kMaxParameters);
-  if (settings.searches && samples.outputs() >= kManyOutputs && samples.slopes() == 0 &&
-      settings.loss.kind == Loss::kSquared && settings.OutputActivation() == Activation{} &&
-      variance_ == 1 && most_parameters / samples.outputs() >= kLeastParametersForOutput &&
-      !HasTargetGaps(samples) && !(rows.validation && HasTargetGaps(*rows.validation))) {
+  // Components have no shape of their own.
+  if (settings.searches && !samples.observations().shape && samples.outputs() >= kManyOutputs &&
+      samples.slopes() == 0 && settings.loss.kind == Loss::kSquared &&
+      settings.OutputActivation() == Activation{} && variance_ == 1 &&
+      most_parameters / samples.outputs() >= kLeastParametersForOutput && !HasTargetGaps(samples) &&
+      !(rows.validation && HasTargetGaps(*rows.validation))) {
     const Components components(samples);
     if (components.Suffice()) return FitComponents(rows, settings, components);
   }
@@ -280,7 +282,7 @@ void TableSearch::TryWaves() {
       settings_.hidden || layers.activations || std::ranges::count(layers.hidden_biases, 0) > 0;
   const bool needs_slopes = rows_.training.slopes() > 0 &&
                             (settings_.jacobian_weight || OnlySlopesShowAnInput(rows_.training));
-  if (callers_layers || needs_slopes) return;
+  if (callers_layers || needs_slopes || rows_.training.observations().shape) return;
   const HarmonicFit harmonics = FindWaves(found_->choice, rows_.training, monitor_.threads());
   if (harmonics.waves.empty()) return;
 

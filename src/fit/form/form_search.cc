@@ -13,6 +13,7 @@
 #include "fit/form/some_outputs.h"
 #include "fit/form/table_cells.h"
 #include "fit/input_kinds.h"
+#include "fit/shape/shaped_trial.h"
 #include "fit/standardize.h"
 #include "fit/warnings.h"
 
@@ -148,6 +149,11 @@ class FormSearch {
     if (raw_.counts || settings_.OutputActivation() != Activation{}) {
       std::ranges::fill(question.allowed.outputs, 0);
     }
+    // Convexity does not pass through the logarithm of an input.
+    const Shape shape = ShapeOf(data_.training);
+    for (const ShapeRule& rule : shape.rules()) {
+      for (const int64_t column : rule.convex) question.allowed.inputs[column] = 0;
+    }
     // Counts are fitted by their logarithm, but may be zero.
     if (raw_.counts) std::ranges::fill(question.given.outputs, 0);
     const Encoding* encoding = data_.training.encoding;
@@ -263,13 +269,13 @@ class FormSearch {
     return kLeastUnitsInGroup * (inspected_.inputs + outputs + 1) + outputs;
   }
 
-  // Pieces are least squares on values, with layers of their own.
+  // Pieces are least squares on values, with layers of their own, and keep no shape.
   bool AllowsPieces() const {
     const Observations& training = data_.training;
-    return training.encoding == nullptr && !training.has_gaps && !training.jacobians.given() &&
-           settings_.loss.kind == Loss::kSquared && !settings_.hidden && !settings_.members &&
-           !settings_.layers.activations && !settings_.optimizer.named &&
-           !plain_.summary.between_levels;
+    return !training.shape && training.encoding == nullptr && !training.has_gaps &&
+           !training.jacobians.given() && settings_.loss.kind == Loss::kSquared &&
+           !settings_.hidden && !settings_.members && !settings_.layers.activations &&
+           !settings_.optimizer.named && !plain_.summary.between_levels;
   }
 
   std::optional<Model> PiecesFor(const Samples& samples, const CellPlan& plan) const {

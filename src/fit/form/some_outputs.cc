@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "network/shape.h"
+
 namespace uat {
 
 SomeOutputs::SomeOutputs(const Data& data, const FitSettings& settings,
@@ -11,6 +13,10 @@ SomeOutputs::SomeOutputs(const Data& data, const FitSettings& settings,
   for (Observations* observations : {&data_.training, &data_.validation}) {
     Narrow(observations->targets, all_outputs, outputs);
     Narrow(observations->jacobians, all_outputs, outputs);
+  }
+  if (std::shared_ptr<const Shape>& shape = data_.training.shape) {
+    shape = std::make_shared<const Shape>(shape->OnOutputs(outputs));
+    if (shape->empty()) shape.reset();
   }
   for (std::vector<int64_t>* flags : {&settings_.log_outputs, &settings_.missing_targets}) {
     if (flags->size() == 1) continue;
