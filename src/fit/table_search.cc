@@ -74,6 +74,17 @@ bool HasTargetGaps(const Samples& samples) {
   return samples.Where([](int64_t /*row*/) { return true; }).known_share() < 1;
 }
 
+// Targets that never vary only fix a level, as for an energy that is known by its slopes. A
+// constant would fit them perfectly.
+bool OnlySlopesShowAnOutput(const Samples& samples) {
+  const std::vector<double> spreads = TargetSpreads(samples);
+  const std::vector<double> slopes = LargestSlopes(samples).of_output;
+  for (size_t output = 0; output < spreads.size(); ++output) {
+    if (spreads[output] == 0 && slopes[output] > 0) return true;
+  }
+  return false;
+}
+
 // Whether held-out values could not show what the slopes add.
 bool OnlySlopesShowAnInput(const Samples& samples) {
   const Box box = Extent(samples, samples.observations().inputs);
@@ -211,6 +222,7 @@ Choice TableSearch::FitWithSlopeWeight(double weight) {
 // If both kinds of error were independent and normal, the best weight would be the ratio of their
 // variances. Slopes from another method are wrong in patterns, so no weight at all may be better.
 void TableSearch::WeighSlopes() {
+  if (OnlySlopesShowAnOutput(rows_.training)) return;
   const double with_all = ValueLoss(found_->choice);
   if (with_all < kSlopesAgree) return;
   const Choice values_only = FitWithSlopeWeight(0);

@@ -25,7 +25,9 @@ def with_names(sentence: str, inputs: Sequence[str] | None, outputs: Sequence[st
         name_of = {str(index): repr(name) for index, name in enumerate(names)}
         return re.sub(r"\d+", lambda index: name_of.get(index[0], index[0]), phrase[0])
 
-    return _NUMBERED.sub(named, sentence, count=1)
+    first = _NUMBERED.search(sentence)
+    is_pair = first is not None and sentence.startswith(" for output ", first.end())
+    return _NUMBERED.sub(named, sentence, count=2 if is_pair else 1)
 
 
 def counted(count: int, noun: str) -> str:
