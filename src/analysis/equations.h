@@ -120,7 +120,7 @@ class Equations {
   double Slope(int64_t goal, int64_t unknown) const;
   double Miss(int64_t goal) const;
   int32_t Piece() const;
-  double Allowed(int64_t goal) const;
+  double Allowed(int64_t index) const;
   bool MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const;
   bool IsWithinNoise();
   bool AllowsSteps() const;

@@ -2,6 +2,7 @@
 
 #include "analysis/extremes.h"
 #include "analysis/slope_enclosure.h"
+#include "platform/interrupt.h"
 #include "platform/parallel.h"
 
 namespace uat {
@@ -56,7 +57,10 @@ std::vector<Extremes<BoxSearch>> SearchSlopes(const ModelPart& part, BoundsSetti
                 SlopeEnclosure enclosure(part, leaf, leaf.sides, leaf.borders);
                 std::vector<BoxBound> bounds;
                 if (enclosure.empty()) return bounds;
-                for (const SignedSlope& slope : slopes) bounds.push_back(enclosure.Bound(slope));
+                for (const SignedSlope& slope : slopes) {
+                  CheckForInterrupt();  // with hundreds of inputs, one leaf takes seconds
+                  bounds.push_back(enclosure.Bound(slope));
+                }
                 return bounds;
               });
   const double box_work = total_box_work / static_cast<double>(leaves.size());

@@ -87,7 +87,7 @@ class TangentEnclosure {
   bool overflows() const { return !(total_size_ < kLargestSum); }
   Forms Gathered(std::span<const AffineForm> forms);
   double RisesOf(const Forms& forms, int64_t unit) const;
-  void Finish(Forms& forms, int64_t unit);
+  void Finish(Forms& forms, int64_t index);
   void PassSlopes();
   Interval RangeOverSides(int64_t output);
   Forms Summed(int64_t layer, const Forms& inputs, bool with_bias);
