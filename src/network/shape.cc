@@ -8,6 +8,9 @@
 namespace uat {
 namespace {
 
+// Each rule takes a pass over the weights to prove, and units of its own in every layer.
+constexpr size_t kMaxShapeRules = 256;
+
 // The places in `sources` of the listed columns.
 std::vector<int64_t> PlacesAmong(std::span<const int64_t> sources,
                                  std::span<const int64_t> listed) {
@@ -48,7 +51,11 @@ void Shape::Add(ShapeRule rule) {
     return other.increasing == rule.increasing && other.decreasing == rule.decreasing &&
            other.convex == rule.convex;
   });
-  if (same == rules_.end()) return rules_.push_back(std::move(rule));
+  if (same == rules_.end()) {
+    if (rules_.size() < kMaxShapeRules) return rules_.push_back(std::move(rule));
+    Fail(Fault::kLimitExceeded, "the outputs have more different shapes than the limit of ",
+         kMaxShapeRules);
+  }
   for (const int64_t output : rule.outputs) {
     same->outputs.insert(std::ranges::upper_bound(same->outputs, output), output);
   }

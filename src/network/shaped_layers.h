@@ -8,7 +8,9 @@
 // Kolter, 2017). The outputs of each rule have a block of units of their own, and so do the outputs
 // without a rule.
 //
-// The trade-off is size. A shaped unit can do less than a free one, and many weights end at 0.
+// The trade-off is size. A shaped unit can do less than a free one, and many weights end at 0. One
+// kind of function is out of reach at any size: if a convex input is also monotone, every other
+// monotone input can only steepen the slope along it, which is not so of max(a, b).
 //
 // A shape here is in the layers' coordinates, which is the same as in the caller's if all scales
 // are positive and no convex input is logarithmic.

@@ -1,10 +1,10 @@
 #include "fit/shape/contradiction.h"
 
-#include "base/vectors.h"
+#include "fit/coordinates.h"
 #include "fit/folds.h"
+#include "fit/shape/probes.h"
 #include "fit/standardize.h"
 #include "fit/warnings.h"
-#include "model/evaluate.h"
 #include "network/shape.h"
 
 namespace uat {
@@ -12,17 +12,20 @@ namespace {
 
 // An error below this part of the targets' spread leaves no room for a contradiction that matters.
 constexpr double kErrorThatAgrees = 3e-4;
-// The witness needs no polish.
+// The witness needs no polish, and no more rows than a default fit would choose on.
 constexpr double kEffortOfWitness = 0.25;
+constexpr int64_t kRowsForWitness = 12'000;
 // The RMSE of two good fits, on n held-out rows, differs by less than this share plus this / √n.
 constexpr double kUsualDifference = 0.03;
 constexpr double kChanceDifference = 1.5;
 // Slopes are compared on the rows that were fitted, which flatter the freer model.
 constexpr double kClearlyWorseSlopes = 2;
-// Only some of the moves below cross the place of a breach, and none goes far.
-constexpr double kLeastShareOfExcess = 0.1;
-constexpr int64_t kRowsForBreaches = 500;
-constexpr size_t kMostContradictions = 5;
+// In a true contradiction, the witness's distance from the shape is all of the excess. Lines find
+// only part of that distance, and the witness's own noise gives a tenth or two.
+constexpr double kLeastShareOfExcess = 0.3;
+// Without a contradiction, an error this many times the witness's is still worth knowing of.
+constexpr double kCostWorthAWarning = 2;
+constexpr size_t kMostShapeWarnings = 5;
 
 bool WasStopped(const FitSummary& summary) {
   return summary.stop_reason == StopReason::kTimeLimit ||
@@ -53,182 +56,167 @@ FitSettings WitnessSettings(const Model& model, const FitSettings& given) {
   }
   settings.missing_targets = given.missing_targets;
   settings.loss = given.loss;
-  settings.jacobian_weight = given.jacobian_weight;
   settings.searches = false;
   settings.effort = kEffortOfWitness * std::min(given.effort, 1.0);
   settings.seed = given.seed;
   return settings;
 }
 
-// Some of the rows, at which models are tested. Each result is a root mean square over the team,
-// for each output and in its units.
-class Probes {
- public:
-  Probes(const Samples& samples, int threads)
-      : samples_(Thinned(samples, kRowsForBreaches, 0)), threads_(threads) {
-    const Table& inputs = samples.observations().inputs;
-    for (int64_t position = 0; position < samples_.size(); ++position) {
-      for (int64_t input = 0; input < inputs.columns(); ++input) {
-        rows_.push_back(inputs(samples_.Row(position), input));
-      }
-    }
-    Random random(0);
-    partners_.resize(samples_.size());
-    std::iota(partners_.begin(), partners_.end(), 0);
-    random.Shuffle(partners_);
-  }
+// A table with gaps keeps all its rows, as only a few of them may have some column.
+TableFit FitWitness(const Data& free, int64_t rows, const FitSettings& settings, Monitor& monitor) {
+  const uint64_t parts = free.training.has_gaps ? 1 : CeilDivide(rows, kRowsForWitness);
+  return FitTable(free, nullptr, settings, monitor,
+                  [&](int64_t row) { return RowKey(free.training, row, 0) % parts == 0; });
+}
 
-  // How far the model moves against `direction` as an input goes halfway to another row's.
-  std::vector<double> MonotoneBreach(const Model& model, int64_t input, double direction) const {
-    std::vector<double> breaches = Moved(At(model, {}, 0), -1, At(model, {&input, 1}, 0.5));
-    for (int64_t at = 0; at < std::ssize(breaches); ++at) {
-      const double move = Distance(at / model.outputs(), input);
-      breaches[at] = std::max(0.0, breaches[at] * direction * (move < 0 ? -1 : 1));
-    }
-    return RootMeanSquares(breaches);
-  }
+std::vector<std::string> Untested(std::string_view why) {
+  return {Join("The model has its shape, but whether the data contradict it was not tested: ", why,
+               ".")};
+}
 
-  // How far it lies above its chord, in the middle of the way to another row's inputs.
-  std::vector<double> ConvexBreach(const Model& model, std::span<const int64_t> inputs) const {
-    std::vector<double> breaches = At(model, inputs, 0.5);
-    AddScaled(breaches, -0.5, At(model, inputs, 0));
-    AddScaled(breaches, -0.5, At(model, inputs, 1));
-    for (double& breach : breaches) breach = std::max(0.0, breach);
-    return RootMeanSquares(breaches);
-  }
-
-  // What the errors in the supplied slopes add up to on the way to another row.
-  std::vector<double> SlopeErrors(const Model& model) const {
-    const Table& supplied = samples_.observations().jacobians;
-    std::vector<double> errors(samples_.size() * model.outputs());
-    std::vector<double> slopes(supplied.columns());
-    for (int64_t row = 0; supplied.given() && row < samples_.size(); ++row) {
-      Jacobian<double>(model, x().Rows(row, 1), {}, {slopes.data(), 1, supplied.columns()});
-      for (int64_t at = 0; at < supplied.columns(); ++at) {
-        const double error = slopes[at] - supplied(samples_.Row(row), at);
-        if (std::isnan(error)) continue;
-        errors[row * model.outputs() + at / model.inputs()] +=
-            error * Distance(row, at % model.inputs());
-      }
-    }
-    return RootMeanSquares(errors);
-  }
-
- private:
-  Matrix<const double> x() const { return {rows_.data(), samples_.size(), samples_.inputs()}; }
-
-  // To the row's partner. It is 0 if either has a gap.
-  double Distance(int64_t row, int64_t input) const {
-    const double distance = x()[partners_[row]][input] - x()[row][input];
-    return std::isnan(distance) ? 0 : distance;
-  }
-
-  // The predictions with these inputs moved this part of the way to the partners'.
-  std::vector<double> At(const Model& model, std::span<const int64_t> inputs, double part) const {
-    std::vector<double> moved = rows_;
-    const Matrix points(moved.data(), samples_.size(), samples_.inputs());
-    for (int64_t row = 0; row < points.rows; ++row) {
-      for (const int64_t input : inputs) points[row][input] += part * Distance(row, input);
-    }
-    return Predictions<double>(Model(model, {.threads = threads_}), points);
-  }
-
-  std::vector<double> RootMeanSquares(std::span<const double> values) const {
-    std::vector<double> sums(samples_.outputs());
-    for (size_t at = 0; at < values.size(); ++at) sums[at % sums.size()] += values[at] * values[at];
-    samples_.team().Sum(sums);
-    for (double& sum : sums) sum = std::sqrt(sum / static_cast<double>(samples_.total_rows()));
-    return sums;
-  }
-
-  Samples samples_;
-  int threads_;
-  std::vector<double> rows_;
-  std::vector<int64_t> partners_;
-};
+// The factor by which two good fits' errors in one output may differ.
+double Margin(const ErrorSummary& with, const ErrorSummary& without, size_t output,
+              const Team& team) {
+  const auto targets = [&](const ErrorSummary& errors) {
+    return team.Total(static_cast<double>(errors.predictions[output].size()));
+  };
+  const double fewest = std::min(targets(with), targets(without));
+  return 1 + kUsualDifference + kChanceDifference / std::sqrt(fewest);
+}
 
 // How much worse one output is for having the shape.
 struct Excess {
-  double size = 0;  // in the output's units, or 0 if it is not clearly worse
+  double with = 0;  // errors in the output's units, or zeros if it is not clearly worse
+  double without = 0;
   std::string evidence{};
+
+  // Errors of different causes add in square.
+  double size() const { return std::sqrt(with - without) * std::sqrt(with + without); }
 };
 
-std::vector<Excess> Excesses(const TableFit& shaped, const TableFit& witness,
-                             const Probes& probes) {
-  const ErrorSummary& with = ErrorsToCompare(shaped.summary);
-  const ErrorSummary& without = ErrorsToCompare(witness.summary);
-  const double margin =
-      1 + kUsualDifference + kChanceDifference / std::sqrt(std::min(with.rows, without.rows));
-  const std::vector<double> slopes_with = probes.SlopeErrors(shaped.model);
-  const std::vector<double> slopes_without = probes.SlopeErrors(witness.model);
-  std::vector<Excess> excesses(with.rmse.size());
-  for (size_t output = 0; output < excesses.size(); ++output) {
-    if (with.rmse[output] > margin * without.rmse[output]) {
-      excesses[output] = {with.rmse[output] - without.rmse[output],
-                          Join("an RMSE of ", Rounded(with.rmse[output]), ", and a fit without it ",
-                               Rounded(without.rmse[output]))};
-    } else if (slopes_with[output] > kClearlyWorseSlopes * slopes_without[output]) {
-      excesses[output] = {slopes_with[output] - slopes_without[output],
-                          "over twice the error in the supplied slopes of a fit without it"};
-    }
-  }
-  return excesses;
-}
-
-// One property of a rule, with how far the witness breaches it in each output.
+// One property of a rule, with the witness's distance from it in each output.
 struct Breach {
   std::string property;
-  std::vector<double> sizes;
+  std::vector<double> distances;
 };
 
-std::vector<Breach> Breaches(const ShapeRule& rule, const Model& witness, const Probes& probes) {
-  std::vector<Breach> breaches;
-  for (const int64_t input : rule.increasing) {
-    breaches.push_back(
-        {Join("increasing in input ", input), probes.MonotoneBreach(witness, input, 1)});
-  }
-  for (const int64_t input : rule.decreasing) {
-    breaches.push_back(
-        {Join("decreasing in input ", input), probes.MonotoneBreach(witness, input, -1)});
-  }
-  if (!rule.convex.empty()) {
-    breaches.push_back({Join("convex in ", Numbered("input", rule.convex)),
-                        probes.ConvexBreach(witness, rule.convex)});
-  }
-  return breaches;
-}
+class ShapeCheck {
+ public:
+  ShapeCheck(const TableFit& fit, const Samples& samples)
+      : fit_(fit),
+        team_(samples.team()),
+        probes_(samples),
+        spreads_(TargetSpreads(samples)),
+        slope_errors_(probes_.SlopeErrors(fit.model)) {}
 
-// Each names the property that is breached most.
-std::vector<std::string> Contradictions(const TableFit& fit, const TableFit& witness,
-                                        const Probes& probes) {
-  const std::vector<Excess> excesses = Excesses(fit, witness, probes);
-  std::vector<std::string> warnings;
-  for (const ShapeRule& rule : fit.model.shape()->rules()) {
-    std::vector<Breach> breaches;
-    for (const int64_t output : rule.outputs) {
-      const Excess& excess = excesses[output];
-      if (excess.size == 0 || warnings.size() == kMostContradictions) continue;
-      if (breaches.empty()) breaches = Breaches(rule, witness.model, probes);
-      const Breach& worst = *std::ranges::max_element(
-          breaches, {}, [&](const Breach& breach) { return breach.sizes[output]; });
-      if (worst.sizes[output] < kLeastShareOfExcess * excess.size) continue;
-      warnings.push_back(Join("The data contradict the shape: they are not ", worst.property,
-                              excesses.size() == 1 ? "" : Join(" for output ", output),
-                              ". The model has the shape even so, with ", excess.evidence, "."));
-    }
-  }
-  return warnings;
-}
-
-bool AgreesClosely(const TableFit& fit, const Samples& samples, const Probes& probes) {
-  const std::vector<double> spreads = TargetSpreads(samples);
-  const std::vector<double> slope_errors = probes.SlopeErrors(fit.model);
-  return std::ranges::all_of(fit.model.shape()->rules(), [&](const ShapeRule& rule) {
-    return std::ranges::all_of(rule.outputs, [&](int64_t output) {
-      const double most = kErrorThatAgrees * spreads[output];
-      return ErrorsToCompare(fit.summary).rmse[output] <= most && slope_errors[output] <= most;
+  bool AgreesClosely() const {
+    const auto agrees = [&](int64_t output) {
+      const double most = kErrorThatAgrees * spreads_[output];
+      return ErrorsToCompare(fit_.summary).rmse[output] <= most && slope_errors_[output] <= most;
+    };
+    return std::ranges::all_of(fit_.model.shape()->rules(), [&](const ShapeRule& rule) {
+      return std::ranges::all_of(rule.outputs, agrees);
     });
-  });
+  }
+
+  std::vector<std::string> Warnings(const TableFit& witness) const {
+    const std::vector<Excess> excesses = Excesses(witness);
+    std::vector<std::string> warnings;
+    for (const ShapeRule& rule : fit_.model.shape()->rules()) {
+      std::vector<Breach> breaches;
+      for (const int64_t output : rule.outputs) {
+        if (excesses[output].with == 0 || warnings.size() == kMostShapeWarnings) continue;
+        if (breaches.empty()) breaches = Breaches(rule, witness.model);
+        if (auto warning = Warning(output, excesses[output], breaches)) {
+          warnings.push_back(std::move(*warning));
+        }
+      }
+    }
+    return warnings;
+  }
+
+ private:
+  // Targets that do not vary only fix a level, as for an energy that is known by its slopes.
+  std::vector<Excess> Excesses(const TableFit& witness) const {
+    const ErrorSummary& with = ErrorsToCompare(fit_.summary);
+    const ErrorSummary& without = ErrorsToCompare(witness.summary);
+    const std::vector<double> slopes_without = probes_.SlopeErrors(witness.model);
+    std::vector<Excess> excesses(spreads_.size());
+    for (size_t output = 0; output < excesses.size(); ++output) {
+      const double margin = Margin(with, without, output, team_);
+      if (spreads_[output] > 0 && with.rmse[output] > margin * without.rmse[output]) {
+        excesses[output] = {with.rmse[output], without.rmse[output],
+                            Join("an RMSE of ", Rounded(with.rmse[output]),
+                                 ", where a fit without it has ", Rounded(without.rmse[output]))};
+      } else if (slope_errors_[output] > kClearlyWorseSlopes * slopes_without[output]) {
+        excesses[output] = {slope_errors_[output], slopes_without[output],
+                            "over twice the error in the supplied slopes of a fit without it"};
+      }
+    }
+    return excesses;
+  }
+
+  std::vector<Breach> Breaches(const ShapeRule& rule, const Model& witness) const {
+    std::vector<Breach> breaches;
+    for (const int64_t input : rule.increasing) {
+      breaches.push_back(
+          {Join("increasing in input ", input), probes_.DistanceFromMonotone(witness, input, 1)});
+    }
+    for (const int64_t input : rule.decreasing) {
+      breaches.push_back(
+          {Join("decreasing in input ", input), probes_.DistanceFromMonotone(witness, input, -1)});
+    }
+    for (const int64_t input : rule.convex) {
+      breaches.push_back(
+          {Join("convex in input ", input), probes_.DistanceFromConvex(witness, {&input, 1})});
+    }
+    if (rule.convex.size() > 1) {
+      breaches.push_back({Join("convex in ", Numbered("input", rule.convex)),
+                          probes_.DistanceFromConvex(witness, rule.convex)});
+    }
+    return breaches;
+  }
+
+  // It names the property that is breached most.
+  std::optional<std::string> Warning(int64_t output, const Excess& excess,
+                                     std::span<const Breach> breaches) const {
+    const auto distance = [&](const Breach& breach) { return breach.distances[output]; };
+    const Breach& worst = *std::ranges::max_element(breaches, {}, distance);
+    const std::string which = spreads_.size() == 1 ? "" : Join(" for output ", output);
+    if (distance(worst) >= kLeastShareOfExcess * excess.size()) {
+      return Join("The data contradict the shape: they are not ", worst.property, which,
+                  ". The model has the shape even so, with ", excess.evidence, ".");
+    }
+    if (excess.with < kCostWorthAWarning * excess.without) return std::nullopt;
+    return Join("The shape costs accuracy", which,
+                ", though the data do not clearly go against it. ", "The model has ",
+                excess.evidence, ".");
+  }
+
+  const TableFit& fit_;
+  const Team& team_;
+  Probes probes_;
+  std::vector<double> spreads_;
+  std::vector<double> slope_errors_;
+};
+
+std::vector<std::string> CompareWithWitness(Data free, const TableFit& fit,
+                                            const FitSettings& settings, Monitor& monitor) {
+  free.training.shape.reset();
+  free.training.slope_weight = fit.summary.jacobian_weight.value_or(1);
+  if (free.training.slope_weight == 0) free.training.jacobians = {};
+  const Coordinates raw{Scaling(fit.model.inputs()), Scaling(fit.model.outputs())};
+  const Samples samples(free.training, raw, monitor.team());
+  RequireSomeKnown("targets", samples, free.training.targets);
+  const ShapeCheck check(fit, samples);
+  if (check.AgreesClosely()) return {};
+
+  const FitSettings quick = WitnessSettings(fit.model, settings);
+  std::optional<TableFit> witness;
+  monitor.WhileShowing([&] { return fit.model; },
+                       [&] { witness = FitWitness(free, samples.total_rows(), quick, monitor); });
+  if (WasStopped(witness->summary)) return Untested("the call was stopped first");
+  return check.Warnings(*witness);
 }
 
 }  // namespace
@@ -236,21 +224,13 @@ bool AgreesClosely(const TableFit& fit, const Samples& samples, const Probes& pr
 std::vector<std::string> ContradictionWarnings(const Data& data, const TableFit& fit,
                                                const FitSettings& settings, Monitor& monitor) {
   if (WasStopped(fit.summary)) return {};
-  const Coordinates raw{Scaling(fit.model.inputs()), Scaling(fit.model.outputs())};
-  const Samples samples(data.training, raw, monitor.team());
-  const Probes probes(samples, monitor.threads());
-  if (AgreesClosely(fit, samples, probes)) return {};
-
-  Data free = data;
-  free.training.shape.reset();
-  std::optional<TableFit> witness;
-  monitor.WhileShowing(
-      [&] { return fit.model; },
-      [&] { witness = FitTable(free, nullptr, WitnessSettings(fit.model, settings), monitor); });
-  if (!WasStopped(witness->summary)) return Contradictions(fit, *witness, probes);
-  return {
-      "The fit is done, but was stopped before it had tested whether the data contradict the "
-      "shape."};
+  try {
+    return CompareWithWitness(data, fit, settings, monitor);
+  } catch (const Error& error) {
+    // Rows that can continue a model may be too few for a new one. All ranks find that together.
+    if (error.fault() != Fault::kInvalidData) throw;
+    return Untested(error.what());
+  }
 }
 
 }  // namespace uat

@@ -26,6 +26,11 @@ void RequireLayersForShape(const FitSettings& settings, const Shape& shape, int6
     }
   }
   RequireSuits("output_activation", settings.layers.output_activation, shape);
+  // The shape bears on the depth.
+  if (settings.layers.differ_by_layer() && !settings.hidden) {
+    Fail(Fault::kInvalidArgument, "with a shape, a list with an activation or a bias for each ",
+         R"(layer needs option "hidden")");
+  }
   const int64_t blocks = BlockCount(shape, outputs);
   if (settings.hidden && !settings.hidden->empty() && std::ranges::min(*settings.hidden) < blocks) {
     Fail(Fault::kInvalidArgument, R"(option "hidden" has )", std::ranges::min(*settings.hidden),

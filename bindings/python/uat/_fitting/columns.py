@@ -72,8 +72,8 @@ def shape_flags(
                 row = position_of(f"{option}, as an output,", output, output_names, outputs)
                 flags[row, list(positions_of(option, own, input_names, inputs))] = True
         else:
-            flags = np.zeros(inputs, bool)
-            flags[list(positions_of(option, keys, input_names, inputs))] = True
+            flags = np.zeros((1, inputs), bool)
+            flags[0, list(positions_of(option, keys, input_names, inputs))] = True
         options[option] = flags.ravel().tolist() if flags.any() else None
 
 
