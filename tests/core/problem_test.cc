@@ -99,24 +99,43 @@ TEST_F(Blocks, AddUpToTheObjectiveAndItsGradient) {
   EXPECT_EQ(problem_.total_residuals(), 10);
 }
 
+Method UsualMethod(Optimizer optimizer) {
+  return {.optimizer = optimizer,
+          .steps = IsStochastic(optimizer) ? 4000 : 100,
+          .mini_batches = {.batch_size = 2,
+                           .learning_rate = 0.01,
+                           .cosine = true,
+                           .shuffle = true,
+                           .momentum = 0.9,
+                           .beta2 = 0.999,
+                           .epsilon = 1e-8}};
+}
+
 // The objective is convex, so it is least where its gradient is zero.
 TEST_F(Blocks, AreMinimisedByEveryOptimizer) {
   for (const Optimizer optimizer : kOptimizers) {
     SCOPED_TRACE(Name(optimizer));
-    const Method method{.optimizer = optimizer,
-                        .steps = IsStochastic(optimizer) ? 4000 : 100,
-                        .mini_batches = {.batch_size = 2,
-                                         .learning_rate = 0.01,
-                                         .cosine = true,
-                                         .shuffle = true,
-                                         .momentum = 0.9,
-                                         .beta2 = 0.999,
-                                         .epsilon = 1e-8}};
     uat::Run run{.parameters = {-1, 1}};
-    Optimize(problem_, method, run);
+    Optimize(problem_, UsualMethod(optimizer), run);
     for (const double entry : ExpectedGradient(run.parameters)) {
       EXPECT_NEAR(entry, 0, IsStochastic(optimizer) ? 5e-3 : 1e-6);
     }
+  }
+}
+
+// The rows ask for a rising line, so the best one that may not rise is level.
+TEST_F(Blocks, AreMinimisedWithinSignsByEveryOptimizer) {
+  const Signs signs = {Sign::kNonPositive, Sign::kAny};
+  problem_.signs = signs;
+  for (const Optimizer optimizer : kOptimizers) {
+    SCOPED_TRACE(Name(optimizer));
+    uat::Run run{.parameters = {-1, 1}};
+    run.observer = [](const uat::Run& now) { EXPECT_LE(now.parameters[0], 0); };
+    Optimize(problem_, UsualMethod(optimizer), run);
+    const auto [by_slope, by_intercept] = ExpectedGradient(run.parameters);
+    EXPECT_LT(by_slope, -0.1);
+    EXPECT_NEAR(run.parameters[0], 0, IsStochastic(optimizer) ? 5e-3 : 0);
+    EXPECT_NEAR(by_intercept, 0, IsStochastic(optimizer) ? 5e-3 : 1e-6);
   }
 }
 

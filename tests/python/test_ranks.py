@@ -73,6 +73,12 @@ def test_the_default_fit_holds_out_the_serial_rows_and_chooses_alike():
     assert shared.held_out_rmse == pytest.approx(serial.held_out_rmse, rel=1e-4)
 
 
+def test_a_shape_and_the_warning_against_it_span_the_ranks():
+    net = the_network(fit_shards(increasing=[0], convex=[1], effort=0.02))
+    assert net.guaranteed_shape == {"increasing": {0: [0]}, "decreasing": {}, "convex": {0: [1]}}
+    assert any("not increasing in input 0" in warning for warning in net.report.warnings)
+
+
 def test_steps_and_a_copy_of_a_mean_span_ranks_with_unlike_rows():
     rng = np.random.default_rng(0)
     z = np.sort(rng.normal(size=600))

@@ -1,0 +1,324 @@
+"""Fits with `increasing`, `decreasing` and `convex`. test_ranks.py has those on several ranks."""
+
+import copy
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import model_files
+import uat
+from uat._cli import main
+
+QUICK = {"optimizer": "lm", "hidden": [4], "iterations": 8}
+X = np.random.default_rng(0).uniform(1, 2, (40, 3))
+Y = X[:, 0] ** 2 - X[:, 1] + np.sin(3 * X[:, 2])
+FRAME = pd.DataFrame(X, columns=["a", "b", "c"])
+NOTHING = {"increasing": {}, "decreasing": {}, "convex": {}}
+
+
+def assert_no_breach(net, x, shape):
+    """Tests chords from these rows, some of which end far outside the domain."""
+    random = np.random.default_rng(0)
+    x = np.repeat(np.asarray(x, float), 10, axis=0)
+    for word, by_output in shape.items():
+        for output, inputs in by_output.items():
+            for moved in [inputs] if word == "convex" else [[it] for it in inputs]:
+                near, far = x.copy(), x.copy()
+                for end in near, far:
+                    end[:, moved] *= 10 ** random.uniform(-1, 1, (len(x), len(moved)))
+                start, middle, end = (net(it)[:, output] for it in (near, (near + far) / 2, far))
+                rounding = 1e-11 * (1 + abs(start) + abs(end))
+                if word == "convex":
+                    assert not np.any(middle > (start + end) / 2 + rounding)
+                else:
+                    rise = (end - start) * np.sign(far - near)[:, moved[0]]
+                    assert not np.any((rise if word == "increasing" else -rise) < -rounding)
+
+
+def assert_guaranteed(net, x, **shape):
+    assert net.guaranteed_shape == NOTHING | shape
+    assert_no_breach(net, x, shape)
+
+
+def contradictions(net):
+    return [warning for warning in net.report.warnings if "contradict" in warning]
+
+
+def random_shape(random, inputs, outputs):
+    direction = random.integers(3, size=(outputs, inputs))
+    direction[0, 0] = 1
+    flags = {"increasing": direction == 1, "decreasing": direction == 2}
+    flags["convex"] = random.random((outputs, inputs)) < random.choice([0, 0.4])
+    return {
+        word: {at: np.flatnonzero(row).tolist() for at, row in enumerate(rows) if row.any()}
+        for word, rows in flags.items()
+    }
+
+
+SETTINGS = {
+    "default": {"effort": 0.05},
+    "lm": {"optimizer": "lm", "hidden": [6, 6], "iterations": 10},
+    "lbfgs": {"optimizer": "lbfgs", "hidden": [6, 6], "iterations": 40},
+    "adamw": {"optimizer": "adamw", "hidden": [6, 6], "iterations": 40, "activation": "relu"},
+    "sgd": {"optimizer": "sgd", "hidden": [6], "iterations": 40, "activation": "elu"},
+    "linear": {"optimizer": "lm", "hidden": []},
+    "members": {"members": 2, "effort": 0.05},
+    "small": {"max_parameters": 40, "effort": 0.05},
+    "unscaled": {"standardize": False, "effort": 0.05},
+    "no_bias": {**QUICK, "hidden_bias": False},
+    "logarithms": {**QUICK, "log_outputs": True},
+    "counts": {**QUICK, "loss": "poisson"},
+    "softplus_output": {**QUICK, "output_activation": "softplus"},
+    "folds": {**QUICK, "folds": 2},
+    "any_form": {"form": "any", "effort": 0.05},
+    "out_of_time": {"max_seconds": 1e-9},
+    "cancelled": {"progress": lambda progress: progress.fraction > 0.05},
+}
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_no_fit_breaches_its_shape_whatever_the_data(name):
+    random = np.random.default_rng(list(SETTINGS).index(name))
+    y = 3 + np.sin(X @ random.normal(0, 3, (3, 2))) + random.normal(0, 0.1, (len(X), 2))
+    shape = random_shape(random, 3, 2)
+    assert_guaranteed(uat.fit(X, y, **shape, **SETTINGS[name]), X, **shape)
+
+
+def test_a_monotone_model_fits_an_s_curve_beside_a_free_input(rng):
+    def curve(x):
+        return np.tanh(5 * (x[:, 0] - 0.3 * np.cos(3 * x[:, 1])))
+
+    x, new = rng.uniform(-1, 1, (2, 200, 2))
+    net = uat.fit(x, curve(x), increasing=0, effort=0.2)
+    assert np.std(net(new)[:, 0] - curve(new)) < 0.005
+    assert not contradictions(net)
+    assert_guaranteed(net, x, increasing={0: [0]})
+
+
+def test_an_s_curve_in_one_input_goes_with_convexity_in_another(rng):
+    def curve(x):
+        return np.tanh(3 * x[:, 0]) + x[:, 1] ** 2
+
+    x, new = rng.uniform(-1, 1, (2, 200, 2))
+    net = uat.fit(x, curve(x), increasing=[0], convex=[1], effort=0.2)
+    assert np.std(net(new)[:, 0] - curve(new)) < 0.02
+    assert_guaranteed(net, x, increasing={0: [0]}, convex={0: [1]})
+
+
+def test_contradicting_data_get_the_best_monotone_model_and_a_warning():
+    from sklearn.isotonic import IsotonicRegression
+
+    x = np.linspace(0, 1, 120)
+    y = 2 * x + 0.5 * np.sin(4 * np.pi * x)
+    net = uat.fit({"dose": x}, y, increasing="dose", effort=0.3)
+    best = IsotonicRegression().fit_transform(x, y)
+    assert net.report.training_rmse < 1.1 * np.sqrt(np.mean((best - y) ** 2))
+    (warning,) = contradictions(net)
+    assert "increasing in input 'dose'" in warning
+
+
+def test_the_warning_names_what_is_contradicted():
+    y = np.c_[X[:, 0] + X[:, 1], X[:, 0] - 4 * (X[:, 1] - 1.5) ** 2]
+    net = uat.fit(FRAME, {"p": y[:, 0], "q": y[:, 1]}, increasing=[0], convex=[1], **QUICK)
+    (warning,) = contradictions(net)
+    assert "convex in input 'b' for output 'q'" in warning
+
+
+def test_supplied_slopes_can_contradict_the_shape():
+    x = np.linspace(-2, 2, 41)
+    y = np.where(x == 0, 0, np.nan)
+    net = uat.fit(x, y, jacobians=x**3 - 2 * x, missing_targets=True, convex=0, effort=0.1)
+    assert contradictions(net)
+
+
+def test_an_energy_is_fitted_to_its_slopes_alone(rng):
+    x = np.linspace(-1, 1, 41)
+    y, slopes = np.where(x == 0, 0, np.nan), x**3 + rng.normal(0, 0.03, len(x))
+    net = uat.fit(x, y, jacobians=slopes, missing_targets=True, convex=0, effort=0.1)
+    assert np.abs(net(x[:, None])[:, 0] - x**4 / 4).max() < 0.02
+    assert not net.report.warnings
+
+
+def test_noise_alone_brings_no_warning(rng):
+    x = rng.uniform(-1, 1, (150, 2))
+    y = np.maximum(x[:, 0], 0) + x[:, 1] ** 2 + rng.normal(0, 0.2, len(x))
+    assert not contradictions(uat.fit(x, y, increasing=[0], convex=[0, 1], effort=0.1))
+
+
+def test_a_corner_that_is_hard_to_follow_is_not_blamed_on_the_data(rng):
+    x = rng.uniform(0, 1, (150, 2))
+    y = x.min(axis=1) + rng.normal(0, 0.003, len(x))
+    (warning,) = uat.fit(x, y, increasing=True, **QUICK).report.warnings
+    assert "The shape costs accuracy" in warning
+
+
+def test_a_saddle_contradicts_convexity_in_two_inputs_together(rng):
+    x = rng.uniform(0, 1, (150, 2))
+    (warning,) = contradictions(uat.fit(x, x[:, 0] * x[:, 1], convex=True, effort=0.05))
+    assert "convex in inputs 0, 1" in warning
+
+
+def test_categories_angles_and_gaps_go_beside_a_shape(rng):
+    x = np.c_[rng.integers(3, size=150), rng.uniform(0, 360, 150), rng.uniform(1, 2, 150)]
+    y = np.array([0, 2, 1])[x[:, 0].astype(int)] + np.sin(np.radians(x[:, 1])) + x[:, 2] ** 2
+    x[:15, 2], y[:15] = np.nan, y[:15] - x[:15, 2] ** 2 - 5  # far below any known value's
+    kinds = {"categories": [0], "periodic": {1: 360}, "missing": [2]}
+    net = uat.fit(x, y, **kinds, increasing=[2], convex=[2], effort=0.1)
+    assert net.report.training_rmse < 0.05
+    assert_guaranteed(net, x[15:], increasing={0: [2]}, convex={0: [2]})
+
+
+def test_a_logarithmic_input_can_be_monotone():
+    net = uat.fit(X, 1 / X[:, 0], log_inputs=True, log_outputs=True, decreasing=[0], **QUICK)
+    assert net.report.training_rmse < 0.01
+    assert_guaranteed(net, X, decreasing={0: [0]})
+
+
+def test_tables_that_are_fitted_in_other_ways_keep_the_shape(rng):
+    """Many outputs, waves and few levels each have a method of their own."""
+    x = rng.uniform(1, 2, (80, 2))
+    many = np.outer(x[:, 0], np.linspace(-1, 1, 40)) + x[:, 1:]
+    net = uat.fit(x, many, increasing=[0], effort=0.02)
+    assert_guaranteed(net, x[:5], increasing={at: [0] for at in range(40)})
+    line = np.linspace(1, 2, 200)[:, None]
+    assert_guaranteed(
+        uat.fit(line, np.sin(90 * line), convex=[0], effort=0.05), line, convex={0: [0]}
+    )
+    grid = np.stack(np.meshgrid(np.linspace(1, 2, 5), np.linspace(1, 2, 30)), -1).reshape(-1, 2)
+    net = uat.fit(grid, np.exp(3 * grid[:, 0]) * grid[:, 1], increasing=True, effort=0.05)
+    assert_guaranteed(net, grid, increasing={0: [0, 1]})
+
+
+def test_threads_change_no_bit():
+    one, two = (uat.fit(X, Y, convex=[0], effort=0.05, threads=count) for count in (1, 2))
+    assert np.array_equal(one.parameters, two.parameters)
+
+
+@pytest.fixture(scope="module")
+def shaped():
+    y = pd.DataFrame({"p": Y, "q": X[:, 1]})
+    return uat.fit(FRAME, y, increasing={"p": "a", "q": ["b"]}, convex={"p": ["a", 1]}, **QUICK)
+
+
+def test_the_report_and_the_file_record_it(shaped):
+    assert shaped.report.shape == [
+        {"outputs": [0], "increasing": [0], "decreasing": [], "convex": [0, 1]},
+        {"outputs": [1], "increasing": [1], "decreasing": [], "convex": []},
+    ]
+    assert "Guaranteed      p: increasing in a; convex in a, b" in str(shaped.report)
+    expected = NOTHING | {"increasing": {"p": ["a"], "q": ["b"]}, "convex": {"p": ["a", "b"]}}
+    for same in copy.copy(shaped), pickle.loads(pickle.dumps(shaped)):
+        assert same.guaranteed_shape == expected
+    assert json.loads(model_files.read(shaped.to_bytes())[0]["shape"]) == shaped.report.shape
+
+
+def test_a_change_to_the_function_clears_it_and_a_new_domain_does_not(shaped):
+    for name, value in ("parameters", 0 * shaped.parameters), ("input_scaling", (0, -1, False)):
+        net = copy.copy(shaped)
+        setattr(net, name, value)
+        assert net.guaranteed_shape == NOTHING
+        assert "shape" not in model_files.read(net.to_bytes())[0]
+    net = copy.copy(shaped)
+    net.domain = [-9] * 3, [9] * 3
+    assert net.guaranteed_shape == shaped.guaranteed_shape
+
+
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        ({"increasing": [0, 2]}, "do not prove"),
+        ({"decreasing": [0]}, "do not prove"),
+        ({"convex": [3]}, "indices must rise, from 0 to 2"),
+        ({"convex": [1, 0]}, "indices must rise"),
+        ({"outputs": [0, 1]}, "output 1 twice"),
+    ],
+    ids=str,
+)
+def test_a_file_cannot_claim_what_its_weights_do_not_prove(shaped, change, text):
+    metadata, tensors = model_files.read(shaped.to_bytes())
+    first, second = json.loads(metadata["shape"])
+    metadata["shape"] = json.dumps([first | change, second])
+    with pytest.raises(ValueError, match=text):
+        uat.Network.from_bytes(model_files.write(metadata, tensors))
+
+
+def test_a_model_is_continued_with_its_shape_only_if_that_is_asked_for(shaped):
+    y = pd.DataFrame({"p": Y + 1, "q": -X[:, 1]})
+    net = uat.fit(FRAME, y, start=shaped, iterations=20, **shaped.guaranteed_shape)
+    assert net.guaranteed_shape == shaped.guaranteed_shape
+    assert net.report.training_rmse_by_output[0] < 0.3
+    assert_no_breach(net, X, {"increasing": {0: [0], 1: [1]}, "convex": {0: [0, 1]}})
+    assert uat.fit(FRAME, y, start=shaped, iterations=2).guaranteed_shape == NOTHING
+    with pytest.raises(ValueError, match="start model's weights do not prove"):
+        uat.fit(FRAME, y, start=shaped, increasing="c")
+
+
+def test_rows_that_no_new_model_could_be_fitted_to_can_continue_one(shaped):
+    y = pd.DataFrame({"p": Y, "q": np.nan})
+    options = {"iterations": 2, "missing_targets": True, **shaped.guaranteed_shape}
+    net = uat.fit(FRAME, y, start=shaped, **options)
+    assert net.guaranteed_shape == shaped.guaranteed_shape
+    assert "was not tested" in net.report.warnings[-1]
+
+
+def test_a_large_table_is_tested_on_some_of_its_rows(rng):
+    x = rng.uniform(-1, 1, 30_000)
+    assert contradictions(uat.fit(x, -x, increasing=True, effort=0.01, **QUICK))
+
+
+REFUSED = {
+    "both have input 'a'": {"increasing": "a", "decreasing": ["a", "b"]},
+    "input 'c', which is a category": {"convex": "c", "categories": "c"},
+    "input 'b', which has a period": {"decreasing": "b", "periodic": {"b": 1}},
+    "through a logarithm": {"convex": "a", "log_inputs": "a"},
+    '"activation" has silu': {"increasing": "a", "activation": "silu"},
+    '"activation" has tanh': {"convex": "a", "activation": "tanh"},
+    '"output_activation" has sigmoid': {"convex": "a", "output_activation": "sigmoid"},
+    'needs option "hidden"': {"increasing": True, "activation": "tanh,relu", "optimizer": "lm"},
+    "2 different shapes": {"increasing": {0: "a"}, "hidden": [1]},
+    "increasing names 'z'": {"increasing": "z"},
+    "convex has column 3": {"convex": [3]},
+    "as an output, has column 2": {"convex": {2: "a"}},
+}
+
+
+@pytest.mark.parametrize("text", REFUSED)
+def test_what_cannot_be_guaranteed_is_refused_before_any_work(text):
+    with pytest.raises(ValueError, match=text):
+        uat.fit(FRAME.round(), np.c_[Y, Y], progress=pytest.fail, **REFUSED[text])
+
+
+def test_there_is_a_limit_on_different_shapes():
+    subsets = {at: [bool(at >> bit & 1) for bit in range(9)] for at in range(300)}
+    with pytest.raises(ValueError, match="limit of 256"):
+        uat.fit(np.eye(9), np.ones((9, 300)), increasing=subsets)
+
+
+def test_the_estimator_takes_a_shape():
+    from sklearn.base import clone
+
+    from uat.sklearn import Regressor
+
+    estimator = clone(Regressor(effort=0.02, decreasing=["b"], convex="a")).fit(FRAME, Y)
+    assert estimator.network_.guaranteed_shape["convex"] == {0: ["a"]}
+    assert_no_breach(estimator.network_, X, {"decreasing": {0: [1]}, "convex": {0: [0]}})
+
+
+def test_the_command_takes_a_shape_and_shows_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    FRAME.assign(p=Y, q=X[:, 1]).to_csv("t.csv", index=False)
+    fit = "fit t.csv --target p,q -o m.safetensors --optimizer lm --hidden 4 --iterations 5"
+    assert main(f"{fit} --increasing a --convex p:1,b --decreasing p:b".split()) == 0
+    line = "p: increasing in a; decreasing in b; convex in a, b\n                q: increasing in a"
+    assert line in capsys.readouterr().out
+
+    net = uat.load("m.safetensors")
+    net.domain = [0] * 3, [3] * 3
+    net.save("m.safetensors")
+    assert main(["info", "m.safetensors"]) == 0
+    assert line in capsys.readouterr().out
+    assert main(f"{fit} --increasing a --decreasing q:a".split()) == 2
+    assert "both have input 'a'" in capsys.readouterr().err
