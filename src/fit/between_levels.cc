@@ -1,6 +1,9 @@
 #include "fit/between_levels.h"
 
+#include <numeric>
+
 #include "base/vectors.h"
+#include "fit/disagreement.h"
 #include "fit/folds.h"
 #include "fit/shape/shaped_trial.h"
 #include "fit/warnings.h"
@@ -15,11 +18,13 @@ constexpr int64_t kLeastFilledRows = 1000;
 constexpr int64_t kMostFilledRows = 5000;
 
 // These are mean squares. A swing's largest error is several times its root mean square, so that
-// must stay well below the straight lines' own. A swing of 0.01% of the spread is let be.
+// must stay well below the straight lines' own.
 constexpr double kSwingOverStraightLines = 0.02;
-constexpr double kLeastSwing = 1e-8;
+// If the folds' networks agree among themselves far better than with the interpolant, that is the
+// likelier to be wrong, and they need only be clearly closer to it than straight lines are.
+constexpr double kAgreementOverSwing = 0.1;
+constexpr double kAgreedSwingOverStraightLines = 0.25;
 
-// With this many levels or fewer, leaving one out tests no more than a straight line.
 constexpr size_t kUntestableLevels = 3;
 // With up to this many, few can be left out, and the rest are too few for the higher polynomials.
 constexpr size_t kRoughlyTestedLevels = 5;
@@ -60,9 +65,18 @@ double LevelCheck::Swing(const Trial& trial) const {
   return MeanSquareFromSmooth(PredictionsOf(trial));
 }
 
-bool LevelCheck::Swings(double noise) const {
+bool LevelCheck::Swings(double noise, const std::vector<Trial>& folds) const {
   const double of_lines = MeanSquareFromSmooth(probes_.straight);
-  return first_swing_ > std::max({noise, kSwingOverStraightLines * of_lines, kLeastSwing});
+  if (first_swing_ <= std::max({noise, kSwingOverStraightLines * of_lines, kLeastSwing}))
+    return false;
+  if (folds.size() < 2 || first_swing_ > kAgreedSwingOverStraightLines * of_lines) return true;
+  std::vector<std::vector<double>> predictions;
+  for (const Trial& fold : folds) predictions.push_back(PredictionsOf(fold));
+  const std::vector<double> variances = Variances(predictions, samples_.outputs());
+  std::vector sums{std::reduce(variances.begin(), variances.end()),
+                   static_cast<double>(variances.size())};
+  samples_.team().Sum(sums);
+  return sums[0] / sums[1] > kAgreementOverSwing * first_swing_;
 }
 
 FitRows LevelCheck::FilledRows() {
@@ -130,6 +144,14 @@ ErrorSummary LevelCheck::ErrorsOf(const Trial& trial) const {
   return errors;
 }
 
+double LevelCheck::EstimatedSquare(const Trial& trial) const {
+  return Swing(trial) + interpolant_.scaled_squared_error();
+}
+
+bool HasUntestableLevels(const LevelInput& input) {
+  return input.levels.size() <= kUntestableLevels;
+}
+
 std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const LevelInput> inputs,
                                        bool tested) {
   std::vector<int64_t> too_few;
@@ -137,7 +159,7 @@ std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const L
   std::vector<int64_t> roughly_tested;
   for (const LevelInput& input : inputs) {
     const int64_t source = samples.observations().Source(samples.columns()[input.index]);
-    if (input.levels.size() <= kUntestableLevels) {
+    if (HasUntestableLevels(input)) {
       too_few.push_back(source);
     } else if (input.levels.size() <= kLevelsWorthAWarning && !(tested && input.crossed)) {
       untested.push_back(source);

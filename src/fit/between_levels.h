@@ -15,6 +15,9 @@
 
 namespace uat {
 
+// A swing of 0.01% of the targets' spread is let be. This is its square.
+constexpr double kLeastSwing = 1e-8;
+
 class LevelCheck {
  public:
   // `trial` was fitted to the samples' rows. At least one of its level inputs must be crossed.
@@ -26,14 +29,17 @@ class LevelCheck {
   // How far a trial on the same table is from the interpolant: the mean square in the layers'
   // coordinates, between the levels.
   double Swing(const Trial& trial) const;
-  // Whether the first trial's is too much, given its mean squared error on the levels.
-  bool Swings(double noise) const;
+  // Whether the first trial's is too much, given its mean squared error on the levels and
+  // the folds' runs of the same candidate.
+  bool Swings(double noise, const std::vector<Trial>& folds) const;
 
   // Some of the table's rows, and as many between the levels. They last as long as this.
   FitRows FilledRows();
 
   // The estimated errors of a trial between the levels.
   ErrorSummary ErrorsOf(const Trial& trial) const;
+  // Their mean square, in the layers' coordinates.
+  double EstimatedSquare(const Trial& trial) const;
 
  private:
   std::vector<double> PredictionsOf(const Trial& trial) const;
@@ -47,6 +53,9 @@ class LevelCheck {
   std::vector<double> filled_;  // each row's inputs, targets and weight
   Observations filled_table_;
 };
+
+// Whether there are so few that leaving one out tests no more than a straight line.
+bool HasUntestableLevels(const LevelInput& input);
 
 // Sentences on the inputs between whose levels little or nothing could be tested.
 std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const LevelInput> inputs,

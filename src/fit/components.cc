@@ -151,16 +151,23 @@ double Components::Deviation(int64_t count) const {
                    static_cast<double>(count));
 }
 
-void Components::Project(std::span<const double> targets, std::span<double> values) const {
-  const Matrix axes(axes_.data(), std::ssize(values), std::ssize(targets));
-  const double deviation = Deviation(axes.rows);
-  for (int64_t axis = 0; axis < axes.rows; ++axis) {
-    double sum = 0;
-    for (int64_t output = 0; output < axes.columns; ++output) {
-      sum += axes[axis][output] * factors_[output] * targets[output];
-    }
-    values[axis] = sum / deviation;
+double Components::Along(std::span<const double> targets, int64_t axis) const {
+  double sum = 0;
+  for (size_t output = 0; output < targets.size(); ++output) {
+    sum += axes_[axis * targets.size() + output] * factors_[output] * targets[output];
   }
+  return sum;
+}
+
+void Components::Project(std::span<const double> targets, std::span<double> values) const {
+  const double deviation = Deviation(std::ssize(values));
+  for (int64_t axis = 0; axis < std::ssize(values); ++axis) {
+    values[axis] = Along(targets, axis) / deviation;
+  }
+}
+
+double Components::Standardized(std::span<const double> targets, int64_t axis) const {
+  return Along(targets, axis) / std::sqrt(variances_[axis]);
 }
 
 Stack Components::Restored(const Stack& stack) const {

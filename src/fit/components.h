@@ -33,10 +33,13 @@ class Components {
 
   // As many components as `values` has room for, with a mean variance of 1.
   void Project(std::span<const double> targets, std::span<double> values) const;
+  // One component, with a variance of 1.
+  double Standardized(std::span<const double> targets, int64_t axis) const;
   // From a stack that gives components to one that gives the targets.
   Stack Restored(const Stack& stack) const;
 
  private:
+  double Along(std::span<const double> targets, int64_t axis) const;
   double Deviation(int64_t count) const;
   int64_t CountAboveNoise() const;
 

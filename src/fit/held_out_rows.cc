@@ -14,8 +14,17 @@ double ErrorSize(double prediction, double target, bool relative) {
   return std::abs(relative ? std::log(target / prediction) : target - prediction);
 }
 
-// How much less the checks' errors on an output are than the rough ones', on the rows that both
-// held out. It compares mean sizes, which a few rows sway less than squares.
+// A noisy table is mostly used on its levels, and an exact one between them. So the error between
+// levels counts only as far as it passes that on them, which the held-out RMSE has it added to.
+double ExcessBetweenLevels(const FitSummary& summary, int64_t output) {
+  if (!summary.between_levels || summary.held_out_are_validation_rows) return 0;
+  const double between = summary.between_levels->rmse[output];
+  const double both = summary.held_out->rmse[output];
+  return both > 0 ? both * std::sqrt(std::max(0.0, 2 * std::pow(between / both, 2) - 1)) : 0;
+}
+
+}  // namespace
+
 double GainOverRough(const Observations& data, const FitSummary& summary, int64_t output,
                      bool relative, const Team& team) {
   std::map<int64_t, double> rough;
@@ -29,17 +38,6 @@ double GainOverRough(const Observations& data, const FitSummary& summary, int64_
   team.Sum(sums);
   return std::isnormal(sums[0] / sums[1]) ? sums[0] / sums[1] : 1;
 }
-
-// A noisy table is mostly used on its levels, and an exact one between them. So the error between
-// levels counts only as far as it passes that on them, which the held-out RMSE has it added to.
-double ExcessBetweenLevels(const FitSummary& summary, int64_t output) {
-  if (!summary.between_levels || summary.held_out_are_validation_rows) return 0;
-  const double between = summary.between_levels->rmse[output];
-  const double both = summary.held_out->rmse[output];
-  return both > 0 ? both * std::sqrt(std::max(0.0, 2 * std::pow(between / both, 2) - 1)) : 0;
-}
-
-}  // namespace
 
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
                           const Team& team) {

@@ -21,4 +21,9 @@ struct HeldOutRows {
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
                           const Team& team);
 
+// How much less the checks' errors on an output are than the rough ones', on the rows that both
+// held out. It compares mean sizes, which a few rows sway less than squares.
+double GainOverRough(const Observations& data, const FitSummary& summary, int64_t output,
+                     bool relative, const Team& team);
+
 }  // namespace uat

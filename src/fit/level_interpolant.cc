@@ -97,8 +97,9 @@ LevelRule LevelInterpolant::ChooseRule(const LevelInput& input) {
     if (kGainOfBolderRule * squares[rule][outputs] < squares[best][outputs]) best = rule;
   }
   if (tests > 0) {
-    AddScaled(squared_errors_, 1 / (tests * kLeftOutOverBetween * kLeftOutOverBetween),
-              squares.Row(best).first(outputs));
+    const double factor = 1 / (tests * kLeftOutOverBetween * kLeftOutOverBetween);
+    AddScaled(squared_errors_, factor, squares.Row(best).first(outputs));
+    scaled_squared_error_ += factor * squares[best][outputs] / static_cast<double>(outputs);
   }
   return kLevelRules[best];
 }

@@ -35,6 +35,8 @@ class LevelInterpolant {
 
   // Each output's estimated mean squared error, in the caller's units.
   const std::vector<double>& squared_errors() const { return squared_errors_; }
+  // Their mean in the layers' coordinates.
+  double scaled_squared_error() const { return scaled_squared_error_; }
 
  private:
   struct Move;
@@ -51,6 +53,7 @@ class LevelInterpolant {
   std::vector<LevelInput> inputs_;
   std::vector<LevelRule> rules_;
   std::vector<double> squared_errors_;
+  double scaled_squared_error_ = 0;
 };
 
 }  // namespace uat

@@ -1,6 +1,7 @@
 #include "fit/levels.h"
 
 #include <limits>
+#include <map>
 #include <set>
 
 #include "fit/clusters.h"
@@ -25,6 +26,15 @@ constexpr double kLeastOwnVariance = 0.25;
 constexpr int64_t kRowsForCrossing = 4000;
 constexpr int64_t kMostInputsForCrossing = 256;
 constexpr double kCrossingRidge = 1e-6;
+
+// A level is stray if it has less than this share of the rows of the fullest, and all such levels
+// together have less than this share of the table's.
+constexpr double kStrayShare = 0.1;
+
+// A row is between two levels if it is this part of their distance from both. This share of the
+// rows must be.
+constexpr double kOffLevel = 0.1;
+constexpr double kShareBetweenLevels = 0.1;
 
 // Whether this column stands for an angle, as its first feature does.
 bool StandsForAngle(const Observations& data, int64_t column) {
@@ -66,15 +76,41 @@ std::vector<std::vector<double>> DistinctValues(const Samples& samples) {
   return all;
 }
 
-// The levels of a column whose values are scattered a little about them, or else nothing.
-std::vector<double> BlurredLevels(const Samples& samples, int64_t column) {
+// This rank's values of a column, in the layers' coordinates.
+std::vector<double> ScaledValues(const Samples& samples, int64_t column) {
   std::vector<double> values;
   for (int64_t at = 0; at < samples.size(); ++at) {
-    const double value = samples.observations().inputs(samples.Row(at), column);
-    values.push_back(samples.coordinates().inputs[column].Scaled(value));
+    const double value = ValueOfLevel(samples.observations(), samples.Row(at), column);
+    if (!std::isnan(value)) values.push_back(samples.coordinates().inputs[column].Scaled(value));
   }
+  return values;
+}
+
+// If some of the values are stray, the levels of the rest. A few extra runs along one edge of a
+// table say nothing of its middle.
+std::vector<double> LevelsBesideStrays(std::span<const double> values) {
+  std::map<double, double> counts;
+  double fullest = 0;
+  for (const double value : values) fullest = std::max(fullest, ++counts[value]);
+  std::vector<double> levels;
+  double strays = 0;
+  for (const auto& [value, count] : counts) {
+    if (count < kStrayShare * fullest) {
+      strays += count;
+    } else {
+      levels.push_back(value);
+    }
+  }
+  const bool few = strays > 0 && strays < kStrayShare * static_cast<double>(values.size());
+  return few && levels.size() >= 2 && levels.size() <= kMostLevels ? levels : std::vector<double>();
+}
+
+// The levels of a number that its distinct values would not show, or else nothing.
+std::vector<double> InexactLevels(const Samples& samples, int64_t column) {
+  std::vector<double> values = ScaledValues(samples, column);
   JoinRanks(values, samples.team());
-  return NarrowClusters(std::move(values), kMostLevels);
+  const std::vector<double> clusters = NarrowClusters(values, kMostLevels);
+  return clusters.empty() ? LevelsBesideStrays(values) : clusters;
 }
 
 // The share of each column's variance that the others do not explain, which is one over its
@@ -109,13 +145,25 @@ std::vector<double> OwnVariances(const Samples& samples) {
   return shares;
 }
 
+}  // namespace
+
 bool IsPlainNumber(const Observations& data, int64_t column) {
   if (data.encoding == nullptr) return true;
   const InputEncoding& input = (*data.encoding)[data.Source(column)];
   return input.kind == InputEncoding::kNumber && data.encoding->IsSmooth(column);
 }
 
-}  // namespace
+bool FallBetweenLevels(const Samples& samples, const LevelInput& input) {
+  double between = 0;
+  for (const double value : ScaledValues(samples, samples.columns()[input.index])) {
+    const auto above = std::ranges::upper_bound(input.levels, value);
+    if (above == input.levels.begin() || above == input.levels.end()) continue;
+    const double part = (value - above[-1]) / (*above - above[-1]);
+    if (std::min(part, 1 - part) > kOffLevel) ++between;
+  }
+  return samples.team().Total(between) >=
+         kShareBetweenLevels * static_cast<double>(samples.total_rows());
+}
 
 std::vector<LevelInput> LevelInputs(const Samples& samples) {
   const std::vector<std::vector<double>> values = DistinctValues(samples);
@@ -126,8 +174,9 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
     const int64_t column = samples.columns()[index];
     const bool is_angle = StandsForAngle(samples.observations(), column);
     if (!is_angle && !IsPlainNumber(samples.observations(), column)) continue;
-    const std::vector<double> blurred = is_angle ? std::vector<double>() : BlurredLevels(some, column);
-    std::set<double> levels(blurred.begin(), blurred.end());
+    const std::vector<double> inexact =
+        is_angle ? std::vector<double>() : InexactLevels(some, column);
+    std::set<double> levels(inexact.begin(), inexact.end());
     if (levels.empty() && values[index].size() <= kMostLevels) {
       for (const double value : values[index]) {
         levels.insert(samples.coordinates().inputs[column].Scaled(value));

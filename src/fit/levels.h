@@ -15,9 +15,16 @@ struct LevelInput {
   bool crossed;
 };
 
-// Numbers and angles. A number's values may be scattered a little about its levels (clusters.h). An
-// angle never counts as crossed, as nothing interpolates around a circle. An input is left out if
-// its levels mostly have one row of inputs each, since holding out rows then holds out levels.
+// Numbers and angles. Levels that only a few stray rows have are left out. A number's values may be
+// scattered a little about its levels (clusters.h). An angle never counts as crossed, as nothing
+// interpolates around a circle. An input is left out if its levels mostly have one row of inputs
+// each, since holding out rows then holds out levels.
 std::vector<LevelInput> LevelInputs(const Samples& samples);
+
+// Whether enough of these rows lie between the input's levels to test a network there.
+bool FallBetweenLevels(const Samples& samples, const LevelInput& input);
+
+// Whether this feature is one of the caller's numbers, and not part of a category or an angle.
+bool IsPlainNumber(const Observations& data, int64_t column);
 
 }  // namespace uat

@@ -7,6 +7,7 @@
 #include "fit/domain.h"
 #include "fit/encoded_data.h"
 #include "fit/folds.h"
+#include "fit/held_out_rows.h"
 #include "fit/input_kinds.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
@@ -19,6 +20,8 @@ namespace {
 
 // The error that float adds is looked for in about this many rows.
 constexpr int64_t kRowsForFloatError = 100'000;
+// The folds of an exact table often differ tenfold in their errors, for its corners alone.
+constexpr double kUnevenFolds = 30;
 
 // The data say nothing of a constant input, unless by its slopes, so the network should not depend
 // on it.
@@ -96,6 +99,24 @@ void Include(const ErrorSummary& further, ErrorSummary& errors) {
     errors.rmse[output] = std::hypot(errors.rmse[output], further.rmse[output]);
     errors.largest[output] = std::max(errors.largest[output], further.largest[output]);
   }
+}
+
+// Only one fold was polished, and its few rows may all be easy ones. So each held-out error is
+// raised to that of all the folds before, less what the polish gained. Returns the outputs for
+// which that was far larger.
+std::vector<int64_t> IncludeRoughErrors(const Samples& samples, FitSummary& summary) {
+  ErrorSummary& errors = *summary.held_out;
+  const ErrorSummary& rough = *summary.rough_held_out;
+  std::vector<int64_t> uneven;
+  for (int64_t output = 0; output < samples.outputs(); ++output) {
+    const double gain =
+        GainOverRough(samples.observations(), summary, output, false, samples.team());
+    const double rmse = gain * rough.rmse[output];
+    if (rmse > kUnevenFolds * errors.rmse[output]) uneven.push_back(output);
+    errors.rmse[output] = std::max(errors.rmse[output], rmse);
+    errors.largest[output] = std::max(errors.largest[output], gain * rough.largest[output]);
+  }
+  return uneven;
 }
 
 class Fitter {
@@ -192,7 +213,15 @@ class Fitter {
       if (!found.filled && !RunsOnce()) summary.fold_networks.push_back(Assemble(check, limited));
     }
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
+    const std::vector<int64_t> uneven =
+        summary.rough_held_out ? IncludeRoughErrors(samples_, summary) : std::vector<int64_t>();
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());
+    if (!uneven.empty()) {
+      summary.warnings.push_back(
+          Join("The held-out error of ", Numbered("output", uneven),
+               " comes from very few rows, so it is "
+               "a rough figure. Near the edges of the data the error may be many times larger."));
+    }
     Append(summary.warnings, found.warnings);
     summary.between_levels = found.between_levels;
     if (found.between_levels && !validation_) Include(*found.between_levels, *summary.held_out);

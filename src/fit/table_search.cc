@@ -1,11 +1,10 @@
 #include "fit/table_search.h"
 
 #include "base/limits.h"
-#include "base/vectors.h"
-#include "fit/between_levels.h"
 #include "fit/choice_losses.h"
 #include "fit/coordinates.h"
 #include "fit/folds.h"
+#include "fit/levels.h"
 #include "fit/long_run.h"
 #include "fit/single_run.h"
 #include "fit/standardize.h"
@@ -19,6 +18,10 @@ namespace {
 // to this many times less left out, at most this often.
 constexpr double kFinerShare = 1e4;
 constexpr int kComponentRounds = 3;
+// The components that are left out count as noise, unless a quick fit of the first of them leaves
+// less than this share of its variance.
+constexpr double kLeftOfNoise = 0.9;
+constexpr double kEffortOnNoise = 0.1;
 
 // Slopes that allow the values this loss agree with them.
 constexpr double kSlopesAgree = 1e-9;
@@ -40,15 +43,6 @@ constexpr double kExactSumOfWaves = 1e-12;
 constexpr double kExactWaves = 1e-4;
 // Eight harmonics leave less than this of a square wave's variance, and noise may leave more.
 constexpr double kLeftOfPeriodic = 0.05;
-
-// Rows between levels are interpolated, and seldom worth the digits that a full effort buys.
-constexpr double kEffortOnFilledRows = 0.25;
-
-// On a small grid, the held-out loss is mostly that of its corners. Noise shows in the training
-// loss too, within about this factor.
-constexpr double kNoiseOverTrainingLoss = 4;
-// An RMSE five times as large.
-constexpr double kFarAboveHeldOut = 25;
 
 // A cap on the size is shared out roughly among components, so it must allow this many parameters
 // for each output.
@@ -166,11 +160,34 @@ Choice TableSearch::FitOutputs(const FitRows& rows, const FitSettings& settings)
       most_parameters / samples.outputs() >= kLeastParametersForOutput && !HasTargetGaps(samples) &&
       !(rows.validation && HasTargetGaps(*rows.validation))) {
     const Components components(samples);
-    if (components.Suffice()) return FitComponents(rows, settings, components);
+    if (components.Suffice()) {
+      const Choice reduced = FitComponents(rows, settings, components);
+      if (reduced.checks.empty() || LeavesOnlyNoise(rows, settings, components)) return reduced;
+      const Choice whole = FitAsTheyAre(rows, settings);
+      return ValueLoss(whole) < ValueLoss(reduced) ? whole : reduced;
+    }
   }
+  return FitAsTheyAre(rows, settings);
+}
+
+Choice TableSearch::FitAsTheyAre(const FitRows& rows, const FitSettings& settings) {
   return Watched(
       rows, [](const Trial& trial) { return trial; },
-      [&](Trainer& trainer) { return DefaultFit(trainer, samples, rows.validation, settings); });
+      [&](Trainer& trainer) {
+        return DefaultFit(trainer, rows.training, rows.validation, settings);
+      });
+}
+
+// Noise has about the same variance along every axis, but so have outputs that are independent.
+bool TableSearch::LeavesOnlyNoise(const FitRows& rows, FitSettings settings,
+                                  const Components& all) {
+  const int64_t count = all.CountFor(0);
+  if (all.ShareBeyond(count) <= kFirstShareBeyond) return true;
+  DerivedTable table(rows, 0);
+  table.ReplaceTargets(1, [&](auto from, auto to) { to[0] = all.Standardized(from, count); });
+  settings.effort *= kEffortOnNoise;
+  const Choice choice = FitAsTheyAre(table.rows(), settings);
+  return choice.checks.empty() || HeldOutSquare(choice, monitor_) > kLeftOfNoise;
 }
 
 Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settings,
@@ -309,43 +326,6 @@ void TableSearch::TryWaves() {
                        harmonics.after < kLeftOfPeriodic * harmonics.before;
   if (repeats && KeepWaves(waves.first(1), settings_, kExactWaves)) return;
   KeepWaves(waves, settings_, std::numeric_limits<double>::infinity());
-}
-
-// Supplied slopes say more of the space between levels than interpolation can.
-void TableSearch::CheckLevels() {
-  const Trial first = found_->choice.result;
-  const Samples samples = rows_.training.WithColumns(first.samples.columns());
-  std::vector<LevelInput> inputs = LevelInputs(samples);
-  const bool tests = samples.slopes() == 0 || found_->slope_weight == 0;
-  if (!rows_.validation) {
-    Append(found_->warnings, LevelWarnings(samples, inputs, tests));
-  }
-  std::erase_if(inputs, [](const LevelInput& input) { return !input.crossed; });
-  if (inputs.empty() || !tests) return;
-
-  LevelCheck check(first, samples, std::move(inputs), monitor_.threads());
-  found_->between_levels = check.ErrorsOf(first);
-  const double first_loss = TrainingSquare(first, samples, monitor_);
-  const double held_out = HeldOutSquare(found_->choice, monitor_);
-  if (!check.Swings(std::min(held_out, kNoiseOverTrainingLoss * first_loss))) {
-    if (!rows_.validation && check.Swing(first) > kFarAboveHeldOut * held_out) {
-      found_->warnings.emplace_back(
-          "Between the levels, the network could be tested only against interpolation, which is "
-          "less accurate than the network is on them. The held-out error may be overstated.");
-    }
-    return;
-  }
-
-  FitSettings own = settings_;
-  own.effort *= kEffortOnFilledRows;
-  Trial filled = FitOutputs(check.FilledRows(), own).result;
-  filled.held_out.reset();
-  filled.samples = samples.WithColumns(filled.samples.columns());
-  const double lost = TrainingSquare(filled, samples, monitor_) - first_loss;
-  if (check.Swing(filled) + lost >= check.Swing(first)) return;
-  found_->between_levels = check.ErrorsOf(filled);
-  found_->filled = true;
-  Keep({filled, found_->choice.checks, found_->choice.rough_checks});
 }
 
 }  // namespace uat

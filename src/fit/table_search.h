@@ -1,11 +1,12 @@
 // What is tried around the default fit, for tables on which it would fail by itself.
 //
-// 1. Fit the table. Many outputs are fitted through their principal components (components.h).
+// 1. Fit the table. Many outputs are fitted through their principal components (components.h), and
+//    also as they are if what those leave out is more than noise.
 // 2. If supplied slopes leave a clear error in the values, fit again without them, and with the
 //    weight that their disagreement suggests.
 // 3. If the table oscillates, fit again on its waves (oscillations.h).
 // 4. If the network swings between the levels of an input, fit again with rows there
-//    (between_levels.h).
+//    (between_levels.h). Warn if the folds disagree just off the rows (disagreement.h).
 //
 // Each further fit needs evidence that is cheap to gather, so most tables are fitted once. In steps
 // 2 and 3 the values of the held-out rows decide which fit is kept.
@@ -16,6 +17,7 @@
 #include <string>
 #include <vector>
 
+#include "fit/between_levels.h"
 #include "fit/components.h"
 #include "fit/derived_table.h"
 #include "fit/errors.h"
@@ -51,6 +53,8 @@ class TableSearch {
 
   Choice Watched(const FitRows& rows, Restore restore, FunctionRef<Choice(Trainer&)> train);
   Choice FitOutputs(const FitRows& rows, const FitSettings& settings);
+  Choice FitAsTheyAre(const FitRows& rows, const FitSettings& settings);
+  bool LeavesOnlyNoise(const FitRows& rows, FitSettings settings, const Components& all);
   Choice FitComponents(const FitRows& rows, const FitSettings& settings, const Components& all);
   Choice FitWithSlopeWeight(double weight);
   std::optional<Choice> FitOnWaves(std::span<const Wave> waves, FitSettings settings);
@@ -62,6 +66,8 @@ class TableSearch {
   void WeighSlopes();
   void TryWaves();
   void CheckLevels();
+  void FitWithFilledRows(LevelCheck& check, const Samples& samples, double first_loss);
+  bool CheckNearRows(double between);
 
   Monitor& monitor_;
   FitRows rows_;

@@ -152,9 +152,11 @@ std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& sum
         summary.held_out ? "" : " It has no held-out error, so its error on new rows is unknown."));
   }
   if (choice.too_few_rows) {
-    warnings.emplace_back(
-        "There are too few distinct rows to hold any out. They were taken to be exact, and the "
-        "error on new rows is unknown.");
+    warnings.push_back(
+        Join(samples.observations().groups.given()
+                 ? "All rows are in one group, so none could be held out"
+                 : "There are too few distinct rows to hold any out",
+             ". They were taken to be exact, and the error on new rows is unknown."));
   }
   Append(warnings, ErrorWarnings(summary, samples));
   const Activation last = choice.result.architecture.layers().back().activation;

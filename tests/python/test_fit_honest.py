@@ -54,6 +54,43 @@ def test_the_error_between_levels_is_estimated_on_any_number_of_ranks(rng):
         assert net.report.held_out_rmse >= net.report.between_levels_rmse_by_output[0]
 
 
+def surface(x):
+    return np.sin(3 * x[:, 0] + 2 * x[:, 1]) * np.exp(x[:, 0])
+
+
+def test_a_few_extra_runs_do_not_hide_the_levels():
+    x = np.r_[grid([0, 0.5, 1], np.linspace(0, 1, 40)), grid(np.linspace(0.1, 0.9, 6), [0])]
+    assert warns(uat.fit(x, surface(x), effort=0.05), "two or three levels of input 0")
+
+
+def test_only_validation_rows_between_the_levels_test_that_space(rng):
+    x = rng.permutation(grid([0, 0.5, 1], np.linspace(0, 1, 40)))
+    for rows, on_levels in (x[90:], True), (rng.random((30, 2)), False):
+        net = uat.fit(x[:90], surface(x[:90]), validation=(rows, surface(rows)), effort=0.05)
+        assert warns(net, "nothing between them was tested") == on_levels
+
+
+def test_sweeps_of_one_input_at_a_time_say_nothing_of_the_rest():
+    sweep = np.linspace(0, 1, 61)
+    x = np.r_[grid(sweep, [0.5]), grid([0.5], sweep)]
+    assert warns(uat.fit(x, surface(x), effort=0.1), "holds only on the lines")
+
+
+def test_a_hard_corner_of_an_exact_table_counts_in_the_error():
+    def pole(x):
+        return 1 / (0.05 + x.sum(axis=1))
+
+    x = np.random.default_rng(3).random((150, 2))
+    net = uat.fit(x, pole(x), effort=0.3)
+    assert net.report.held_out_rmse > 100 * net.report.training_rmse
+    assert warns(net, "comes from very few rows")
+
+
+def test_many_independent_outputs_are_not_taken_for_noise(rng):
+    x = rng.random((200, 16))
+    assert np.abs(uat.fit(x, x, effort=0.02)(x) - x).max() < 1e-3
+
+
 def test_levels_that_move_together_are_said_to_be_untested(rng):
     size = np.repeat(np.arange(1.0, 7), 20)
     x = np.c_[size, size + rng.normal(0, 0.2, 120)]
