@@ -155,6 +155,14 @@ def test_a_corner_that_is_hard_to_follow_is_not_blamed_on_the_data(rng):
     assert "The shape costs accuracy" in warning
 
 
+def test_the_error_between_levels_is_not_blamed_on_the_shape(rng):
+    grid = np.stack(np.meshgrid(np.linspace(0, 1, 4), np.linspace(0, 1, 30)), -1).reshape(-1, 2)
+    y = np.sin(6 * grid[:, 0]) + grid[:, 1] + rng.normal(0, 0.005, len(grid))
+    report = uat.fit(grid, y, increasing=[1], effort=0.1).report
+    assert report.between_levels_rmse_by_output[0] > 0.02
+    assert not [warning for warning in report.warnings if "shape" in warning]
+
+
 def test_a_saddle_contradicts_convexity_in_two_inputs_together(rng):
     x = rng.uniform(0, 1, (150, 2))
     (warning,) = contradictions(uat.fit(x, x[:, 0] * x[:, 1], convex=True, effort=0.05))

@@ -32,10 +32,21 @@ bool WasStopped(const FitSummary& summary) {
          summary.stop_reason == StopReason::kCancelled;
 }
 
+// What is left of an error without one of its causes, which add in square.
+double RestOf(double whole, double part) {
+  return std::sqrt(std::max(0.0, whole - part)) * std::sqrt(whole + part);
+}
+
 // Without held-out rows, the training error stands in. That can only hide a contradiction in the
 // shaped fit. The witness lacks them only if the rows are so few that they are taken to be exact.
-const ErrorSummary& ErrorsToCompare(const FitSummary& summary) {
-  return summary.held_out ? *summary.held_out : summary.training;
+// The witness is not tested between levels, so that part of the error is left out.
+ErrorSummary ErrorsToCompare(const FitSummary& summary) {
+  ErrorSummary errors = summary.held_out.value_or(summary.training);
+  if (!summary.between_levels || summary.held_out_are_validation_rows) return errors;
+  for (size_t output = 0; output < errors.rmse.size(); ++output) {
+    errors.rmse[output] = RestOf(errors.rmse[output], summary.between_levels->rmse[output]);
+  }
+  return errors;
 }
 
 // A default fit that reads the columns as the model does.
@@ -89,9 +100,6 @@ struct Excess {
   double with = 0;  // errors in the output's units, or zeros if it is not clearly worse
   double without = 0;
   std::string evidence{};
-
-  // Errors of different causes add in square.
-  double size() const { return std::sqrt(with - without) * std::sqrt(with + without); }
 };
 
 // One property of a rule, with the witness's distance from it in each output.
@@ -106,13 +114,14 @@ class ShapeCheck {
       : fit_(fit),
         team_(samples.team()),
         probes_(samples),
+        errors_(ErrorsToCompare(fit.summary)),
         spreads_(TargetSpreads(samples)),
         slope_errors_(probes_.SlopeErrors(fit.model)) {}
 
   bool AgreesClosely() const {
     const auto agrees = [&](int64_t output) {
       const double most = kErrorThatAgrees * spreads_[output];
-      return ErrorsToCompare(fit_.summary).rmse[output] <= most && slope_errors_[output] <= most;
+      return errors_.rmse[output] <= most && slope_errors_[output] <= most;
     };
     return std::ranges::all_of(fit_.model.shape()->rules(), [&](const ShapeRule& rule) {
       return std::ranges::all_of(rule.outputs, agrees);
@@ -138,8 +147,8 @@ class ShapeCheck {
  private:
   // Targets that do not vary only fix a level, as for an energy that is known by its slopes.
   std::vector<Excess> Excesses(const TableFit& witness) const {
-    const ErrorSummary& with = ErrorsToCompare(fit_.summary);
-    const ErrorSummary& without = ErrorsToCompare(witness.summary);
+    const ErrorSummary& with = errors_;
+    const ErrorSummary without = ErrorsToCompare(witness.summary);
     const std::vector<double> slopes_without = probes_.SlopeErrors(witness.model);
     std::vector<Excess> excesses(spreads_.size());
     for (size_t output = 0; output < excesses.size(); ++output) {
@@ -183,7 +192,7 @@ class ShapeCheck {
     const auto distance = [&](const Breach& breach) { return breach.distances[output]; };
     const Breach& worst = *std::ranges::max_element(breaches, {}, distance);
     const std::string which = spreads_.size() == 1 ? "" : Join(" for output ", output);
-    if (distance(worst) >= kLeastShareOfExcess * excess.size()) {
+    if (distance(worst) >= kLeastShareOfExcess * RestOf(excess.with, excess.without)) {
       return Join("The data contradict the shape: they are not ", worst.property, which,
                   ". The model has the shape even so, with ", excess.evidence, ".");
     }
@@ -196,6 +205,7 @@ class ShapeCheck {
   const TableFit& fit_;
   const Team& team_;
   Probes probes_;
+  ErrorSummary errors_;
   std::vector<double> spreads_;
   std::vector<double> slope_errors_;
 };
