@@ -185,6 +185,12 @@ std::vector<int64_t> Features::ColumnsOf(std::vector<int64_t> inputs) const {
   return columns;
 }
 
+std::vector<int64_t> Features::SourcesOf(std::vector<int64_t> columns) const {
+  if (!encoding_) return columns;
+  for (int64_t& column : columns) column = encoding_->source(column);
+  return columns;
+}
+
 Coordinates Features::Scaled(Coordinates coordinates) const {
   if (!encoding_) return coordinates;
   std::vector<Scaling::Column> columns(encoding_->features());

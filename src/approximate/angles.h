@@ -77,6 +77,8 @@ class Features {
 
   // The features of these inputs, and all harmonics.
   std::vector<int64_t> ColumnsOf(std::vector<int64_t> inputs) const;
+  // The input that each of these features comes from.
+  std::vector<int64_t> SourcesOf(std::vector<int64_t> columns) const;
   // The same with a scaling for each feature. Harmonics need none.
   Coordinates Scaled(Coordinates coordinates) const;
   // The table with features for inputs. It lasts as long as `storage` and this.

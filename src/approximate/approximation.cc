@@ -57,6 +57,12 @@ Json Report(const ApproximationSummary& summary, const Model& model) {
                              {"parameter_count", model.parameter_count()},
                              {"pieces", model.piece_count()},
                              {"float_error", summary.float_error}};
+  if (model.shape() != nullptr) report.Set("shape", Describe(*model.shape()));
+  if (summary.slopes) {
+    report.Set("max_slope_error", summary.slopes->max_error);
+    report.Set("max_slope_error_by_input", summary.slopes->max_errors);
+    if (summary.slopes->noise) report.Set("slope_noise", *summary.slopes->noise);
+  }
   if (summary.seams) {
     report.Set("seam_step", MaxNorm(summary.seams->value_steps));
     report.Set("seam_step_by_output", summary.seams->value_steps);
@@ -164,8 +170,7 @@ Result Approximation::Best() const {
   }
   search_.goal.RequireOutputs(samples().outputs());
   const bool finished = findings_.stop_reason && findings_.stop_reason != StopReason::kCancelled;
-  const Model best =
-      search_.angles.Wrapped(finished ? search_.Best() : BetterOfLeaderAndStart(search_));
+  const Model best = search_.ForCaller(finished ? search_.Best() : BetterOfLeaderAndStart(search_));
   const ApproximationSummary summary = Summarize(search_, best, findings_);
   Json report = Report(summary, best);
   if (search_.regional()) AddRegions(search_, report);

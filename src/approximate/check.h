@@ -2,7 +2,11 @@
 //
 // It evaluates the function at the box's corners, on its faces, inside it, where the model itself
 // is extreme (extremes.h), and at a model's worst seams. Then it climbs from the worst of those
-// toward larger errors (compass.h). This is a measurement, not a proof: a feature that is narrower
+// toward larger errors (compass.h). With one input it also halves the gaps in which the samples
+// leave the function most in doubt (gaps.h). Slopes that have a goal are measured at all these
+// points too, if need be by differences (slopes/differences.h).
+//
+// This is a measurement, not a proof: a feature that is narrower
 // than the gaps between the points, and that leaves no trace in the model, goes unseen. More points
 // would lower that risk, at the price of evaluations that the caller pays for.
 #pragma once

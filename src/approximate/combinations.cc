@@ -96,14 +96,15 @@ std::optional<Combinations> PrincipalCombinations(Matrix<const double> values,
 
 std::optional<Combinations> FindCombinations(const Search& search, const Coordinates& coordinates) {
   const Matrix<const double> y = search.samples.y();
-  if (y.columns < 2) return std::nullopt;
+  // A mixture of outputs has none of their shapes.
+  if (y.columns < 2 || !search.shape().empty()) return std::nullopt;
   std::vector<double> values;
   std::vector<double> allowed;
   for (int64_t row = 0; row < y.rows; ++row) {
     for (int64_t output = 0; output < y.columns; ++output) {
       const Scaling::Column& column = coordinates.outputs[output];
       values.push_back(column.Scaled(y[row][output]));
-      allowed.push_back(kProjectionShare * search.goal.Allowed(output, y[row][output]) *
+      allowed.push_back(kProjectionShare * search.Allowed(row, output) *
                         std::abs(column.ScaledSlope(y[row][output])));
     }
   }

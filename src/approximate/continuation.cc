@@ -5,6 +5,7 @@
 #include "approximate/growth_rules.h"
 #include "approximate/network_attempt.h"
 #include "base/vectors.h"
+#include "network/shaped_layers.h"
 
 namespace uat {
 namespace {
@@ -107,7 +108,14 @@ std::optional<ScaledStack> StartToContinue(const Search& search) {
                       .coordinates = search.features.Scaled(CoordinatesLike(search, start)),
                       .combinations = std::nullopt};
   CopyRescaled(start, network);
-  if (!AllFinite(network.stack.parameters)) return std::nullopt;
+  const std::vector<double>& parameters = network.stack.parameters;
+  if (!AllFinite(parameters)) return std::nullopt;
+  network.signs =
+      SignsFor(architecture, search.ShapeOn(network.inputs), parameters, architecture.depth());
+  // A start with a negative scale can have the shape although its layers do not.
+  if (!HaveSigns(network.signs, parameters) || !ToModel(search, network).CanProve(search.shape())) {
+    return std::nullopt;
+  }
   return network;
 }
 
@@ -134,7 +142,8 @@ Resumable<std::optional<StopReason>> TrainAndWiden(Search& search, ScaledStack n
     const std::optional<StopReason> reason = co_await attempt.Train(budget, wider == width);
     if (reason) co_return reason;
     const double ratio = attempt.record();
-    if (wider == width || ratio > kWithinWidening || ratio >= record) break;
+    if (wider == width || !network.signs.empty() || ratio > kWithinWidening || ratio >= record)
+      break;
     record = ratio;
     width = wider;
     set = attempt.set();

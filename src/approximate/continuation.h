@@ -2,7 +2,8 @@
 //
 // This is the quick way to a slightly tighter goal, a slightly larger box or a slightly changed
 // function. It is a poor way to much more, since a widened network inherits large, cancelling
-// weights. So the start gets only a share of the work, and fresh networks get the rest.
+// weights. So the start gets only a share of the work, and fresh networks get the rest. A
+// start that must keep a shape is not widened.
 #pragma once
 
 #include <optional>

@@ -15,6 +15,9 @@ constexpr double kRoundingUnits = 100;
 // of half the goal already breaks it.
 constexpr double kHarmfulNoiseRatio = 0.5;
 
+// With this many the check needs no margin. With three, the true error has been five times theirs.
+constexpr double kConclusiveSamples = 16;
+
 // The first half of the samples is spread over the box, where later ones crowd the worst places.
 double TypicalSize(const SampleStore& samples, int64_t output) {
   std::vector<double> sizes;
@@ -56,6 +59,7 @@ std::string Explanation(const Search& search, Cause cause, double value, const F
       return "the function has a kink there: its slope jumps, or is infinite";
     case Cause::kBorder:
     case Cause::kPeriod:
+    case Cause::kShape:
     case Cause::kBudget:
       break;
   }
@@ -87,10 +91,49 @@ std::string PeriodText(const Search& search, const Mismatch& mismatch) {
               "; check the period and its units in option \"periodic\"");
 }
 
+std::string ShapeText(const Search& search, const Counterexample& example) {
+  const auto at = [&](int64_t sample) { return PointText(search.samples.x().Row(sample)); };
+  const bool falls = example.kind == Counterexample::kFalls;
+  const std::string breach =
+      example.kind == Counterexample::kBulges
+          ? Join("convex: at ", at(example.middle), " it is ", Rounded(example.size),
+                 " above the chord")
+          : Join(falls ? "increasing: it falls by " : "decreasing: it rises by ",
+                 Rounded(example.size));
+  return Join("the function contradicts the shape, since output ", example.output, " is not ",
+              breach, " from ", at(example.first), " to ", at(example.last),
+              ", so every model of that shape has an error of at least ", Rounded(example.size / 2),
+              "; drop that shape, shrink the box or loosen the goal");
+}
+
+std::string NoiseOfDifferencesText(const Search& search, const SlopeError& slope) {
+  return Join("the noise of the differences is ", Rounded(slope.noise), " along input ",
+              slope.input, " at ", PointText(search.samples.x().Row(slope.sample)),
+              ", so they cannot show that the slope of output ", slope.output, " is within ",
+              Rounded(slope.tolerance),
+              "; give the function's Jacobians, or a larger slope_tolerance");
+}
+
+std::string ErrorText(const Search& search, const Misfit& misfit) {
+  const int64_t output = misfit.worst_output;
+  const std::optional<SlopeError>& slope = misfit.worst_slope;
+  const double value = search.samples.y()[misfit.worst_sample][output];
+  return Join(slope ? Join("along input ", slope->input, " the slope of output ") : "output ",
+              output, " has an error of ", Rounded(misfit.worst_error), " at ",
+              PointText(search.samples.x().Row(misfit.worst_sample)), ", where the goal is ",
+              Rounded(slope ? slope->tolerance : search.goal.Allowed(output, value)));
+}
+
 // What the evidence says of the function where the model is worst.
 Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& findings) {
   const int64_t output = misfit.worst_output;
   const double value = search.samples.y()[misfit.worst_sample][output];
+  if (misfit.worst_slope) {
+    const double for_slopes = search.slope_goal.ErrorOver(
+        kReachOfError, search.space, search.samples.x().Row(misfit.worst_sample));
+    return Blame({for_slopes, TypicalSize(search.samples, output), findings.noise_ratio,
+                  findings.singularity});
+  }
   const double allowed = search.goal.Allowed(output, value);
   // A relative goal follows a small value down, and so does that value's rounding.
   const double size = search.goal.tolerance(output) < allowed / 2
@@ -99,13 +142,21 @@ Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& f
   return Blame({allowed, size, findings.noise_ratio, findings.singularity});
 }
 
-std::string Advice(const Search& search, Cause cause, const Findings& findings,
-                   StopReason stop_reason) {
+std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
+                   const Findings& findings, StopReason stop_reason) {
+  if (misfit.worst_slope && cause == Cause::kKink) {
+    return "; no smooth model can follow that slope, so give regions that label its two sides";
+  }
   if (findings.pieces_needed && cause != Cause::kJump && cause != Cause::kPole) {
     constexpr double kCountless = 1e9;
     return *findings.pieces_needed < kCountless
                ? Join("; the goal would take about ", Rounded(*findings.pieces_needed), " pieces")
                : "; the goal would take billions of pieces";
+  }
+  if (!search.shape().empty()) {
+    return cause == Cause::kBudget && stop_reason != StopReason::kCancelled
+               ? "; a model with a guaranteed shape reaches fewer digits than a free one"
+               : "";
   }
   const Space& space = search.space;
   const bool positive = std::ranges::any_of(space.free(), [&](int64_t input) {
@@ -121,8 +172,8 @@ std::string Advice(const Search& search, Cause cause, const Findings& findings,
 }  // namespace
 
 std::string_view Name(Cause cause) {
-  constexpr std::array<std::string_view, 8> kNames = {"rounding", "noise",  "pole",   "jump",
-                                                      "kink",     "border", "period", "budget"};
+  constexpr std::array<std::string_view, 9> kNames = {
+      "rounding", "noise", "pole", "jump", "kink", "border", "period", "shape", "budget"};
   return kNames[static_cast<size_t>(cause)];
 }
 
@@ -143,6 +194,20 @@ bool WouldAnyFormHelp(Cause cause, int64_t dimensions, bool has_positive_input,
   return cause == Cause::kBudget && (dimensions <= kMostInputsToHalve || has_positive_input);
 }
 
+std::vector<int64_t> CheckedSamples(const Search& search) {
+  std::vector<int64_t> checked;
+  for (int64_t sample = search.first_unseen; sample < search.samples.size(); ++sample) {
+    if (!search.chords.IsAuxiliary(sample)) checked.push_back(sample);
+  }
+  return checked;
+}
+
+bool IsCheckInconclusive(const Search& search, const Misfit& misfit) {
+  if (search.space.dimensions() != 1) return false;
+  const auto checked = static_cast<double>(CheckedSamples(search).size());
+  return misfit.worst_ratio <= 1 && misfit.worst_ratio > checked / kConclusiveSamples;
+}
+
 Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& findings,
                    StopReason stop_reason) {
   const std::optional<Mismatch> mismatch = FindMismatch(search, misfit, findings);
@@ -151,16 +216,29 @@ Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& f
   }
   if (MissedBorders(search, findings))
     return {Cause::kBorder, BorderText(search, findings, stop_reason)};
-  const SampleStore& samples = search.samples;
-  const int64_t output = misfit.worst_output;
-  const double value = samples.y()[misfit.worst_sample][output];
-  const double allowed = search.goal.Allowed(output, value);
+  const bool noisy = misfit.worst_slope && misfit.worst_slope->IsHiddenByNoise();
+  if (misfit.worst_ratio <= 1 && !noisy && std::isinf(misfit.goal_ratio)) {
+    return {Cause::kBudget, Join("the slopes were not measured along every input that has a goal; ",
+                                 Remedy(search, stop_reason))};
+  }
+  if (misfit.goal_ratio <= 1) {
+    return {Cause::kBudget,
+            Join("the error is ", Rounded(misfit.goal_ratio), " times the goal, but only ",
+                 CheckedSamples(search).size(),
+                 " points checked the model, so it is not known whether the goal holds; ",
+                 Remedy(search, stop_reason))};
+  }
+  if (noisy && findings.singularity == Singularity::kNone) {
+    return {Cause::kNoise, NoiseOfDifferencesText(search, *misfit.worst_slope)};
+  }
+  const double value = search.samples.y()[misfit.worst_sample][misfit.worst_output];
   const Cause cause = CauseAtWorst(search, misfit, findings);
-  return {cause,
-          Join("output ", output, " has an error of ", Rounded(misfit.worst_error), " at ",
-               PointText(samples.x().Row(misfit.worst_sample)), ", where the goal is ",
-               Rounded(allowed), "; ", Explanation(search, cause, value, findings, stop_reason),
-               Advice(search, cause, findings, stop_reason))};
+  if (findings.counterexample && cause != Cause::kRounding && cause != Cause::kNoise) {
+    return {Cause::kShape, ShapeText(search, *findings.counterexample)};
+  }
+  return {cause, Join(ErrorText(search, misfit), "; ",
+                      Explanation(search, cause, value, findings, stop_reason),
+                      Advice(search, misfit, cause, findings, stop_reason))};
 }
 
 }  // namespace uat

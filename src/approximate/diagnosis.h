@@ -8,7 +8,7 @@
 
 namespace uat {
 
-enum class Cause { kRounding, kNoise, kPole, kJump, kKink, kBorder, kPeriod, kBudget };
+enum class Cause { kRounding, kNoise, kPole, kJump, kKink, kBorder, kPeriod, kShape, kBudget };
 
 std::string_view Name(Cause cause);
 
@@ -28,12 +28,21 @@ Cause Blame(const Symptoms& symptoms);
 bool WouldAnyFormHelp(Cause cause, int64_t dimensions, bool has_positive_input,
                       bool size_is_capped);
 
+// The samples that only checked the best model, without the auxiliary ones.
+std::vector<int64_t> CheckedSamples(const Search& search);
+
+// With one input, a model with nearly as many units as samples has no error at those, and the few
+// that check it can miss a much larger one. So the fewer they are, the further within the goal they
+// must be. Whether they are not, so that nobody can know if the goal holds.
+bool IsCheckInconclusive(const Search& search, const Misfit& misfit);
+
 struct Diagnosis {
   Cause cause;
   std::string text;
 };
 
-// For a model that missed the goal, or whose borders were not found closely enough.
+// For a model that missed the goal, whose borders were not found closely enough, or whose check was
+// inconclusive.
 Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& findings,
                    StopReason stop_reason);
 

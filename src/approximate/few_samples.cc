@@ -121,6 +121,9 @@ RoundFit FitRound(Search& search, double share) {
   const std::vector<double> emphasis = search.Emphasis(coordinates);
   Data data{samples.AsTable(), {}};
   data.training.emphasis = {emphasis.data(), samples.size(), samples.outputs()};
+  if (Shape shape = search.shape(); !shape.empty()) {
+    data.training.shape = std::make_shared<const Shape>(std::move(shape));
+  }
 
   // The fit has a monitor of its own, which asks ours whether to go on.
   search.monitor.BeginStage("fitting", share, 1);

@@ -48,11 +48,30 @@ constexpr int kDeepestLevel = 24;
 // kink each finer grid gains a factor of 3, and at a jump nothing.
 constexpr double kLeastGain = 1.4;
 constexpr int kMostStepsWithoutGain = 6;
+// A function with a shape has no waves to resolve, so there even the first grids gain this much,
+// unless the function contradicts the shape.
+constexpr double kLeastGainWithShape = 1.1;
 constexpr double kRoundingError = 2e-13;  // beside the spread of the output
 
 // Beside syrk: a pivoted QR factorisation, and one entry of its matrix.
 constexpr double kSolvingSlowness = 4;
 constexpr double kWorkOfTanh = 400;
+
+// The poles of softplus are twice as far from the real line as those of tanh, so it leaves the same
+// ripple at twice the slope. This far from its bend it is a straight line, to the last place.
+constexpr double kSoftplusOverTanh = 2;
+constexpr double kStraightSoftplus = 38;
+constexpr int64_t kStraightUnits = 2;
+
+// Positive weights on these give any convex function that keeps the rule. They all bend one way, so
+// two straight units supply the slope at the other end.
+std::vector<Unit> AsConvexUnits(std::vector<Unit> units, const ShapeRule& rule) {
+  for (Unit& unit : units)
+    unit.slope *= rule.decreasing.empty() ? kSoftplusOverTanh : -kSoftplusOverTanh;
+  units.push_back({-kStraightSoftplus, 1});
+  units.push_back({kStraightSoftplus, -1});
+  return units;
+}
 
 // A place on the grid of some level, in steps of its spacing.
 using Place = std::pair<int, int64_t>;
@@ -100,15 +119,15 @@ class Grid {
 
   // Each fixed input with a slope needs a copy of every unit; see SolveLinear.
   int64_t Parameters(int64_t units) const {
-    units *= copies_;
+    units = units * copies_ + straight_units_;
     return units * (search_.space.inputs() + 1) + (units + 1) * search_.samples.outputs();
   }
   bool Affordable(int64_t units) const {
-    const int64_t equations = search_.samples.size() * (search_.samples.has_jacobians() ? 2 : 1);
+    const int64_t equations = search_.DistinctSamples() * (search_.samples.has_jacobians() ? 2 : 1);
     return Parameters(units) <= search_.MaxParameters() &&
-           kLeastSamplesForUnit * static_cast<double>(units + 1) <=
+           kLeastSamplesForUnit * static_cast<double>(units + straight_units_ + 1) <=
                static_cast<double>(equations) &&
-           (copies_ == 1 || units < search_.samples.size());
+           (copies_ == 1 || units < search_.DistinctSamples());
   }
   StopReason Limit(int64_t units) const {
     return Parameters(units) > search_.MaxParameters() ? StopReason::kParameterLimit
@@ -125,7 +144,8 @@ class Grid {
   // Until an even grid resolves the function, a step need not gain anything.
   bool HasStalled(double ratio) {
     const bool at_rounding = Resolution() * ratio < kRoundingError;
-    if (!fine_.empty() || at_rounding) ++steps_without_gain_;
+    const bool held_by_shape = !shape_.empty() && ratio * kLeastGainWithShape > record_;
+    if (!fine_.empty() || at_rounding || held_by_shape) ++steps_without_gain_;
     if (ratio * kLeastGain < record_) steps_without_gain_ = 0;
     record_ = std::min(record_, ratio);
     return steps_without_gain_ >= kMostStepsWithoutGain;
@@ -149,7 +169,11 @@ class Grid {
   }
 
   Misfit Solve(double ripple_over_goal) {
-    const double ripple = ripple_over_goal * Resolution();
+    double ripple = ripple_over_goal * Resolution();
+    // The same ripple has a steeper slope on a finer grid.
+    if (search_.slope_goal.any() && !fine_.empty()) {
+      ripple *= Spacing(fine_.rbegin()->first) / Spacing(0);
+    }
     const double sharpness = Sharpness(ripple);
     std::vector<Unit> units;
     for (int64_t index = 0; index < count_; ++index) {
@@ -158,6 +182,7 @@ class Grid {
     for (const auto& [level, index] : fine_) {
       units.push_back({Position(level, static_cast<double>(index)), sharpness / Spacing(level)});
     }
+    if (shape_.any_convex()) units = AsConvexUnits(std::move(units), shape_.rules().front());
     solved_count_ = count_;
     budget_.Spend(SolvingWork());
     search_.monitor.Advance(static_cast<double>(Parameters(std::ssize(units))) / 10 /
@@ -228,6 +253,8 @@ class Grid {
   Search& search_;
   WorkBudget budget_;
   int64_t copies_ = std::ssize(search_.NetworkInputs());
+  Shape shape_ = search_.shape().OnInputs(search_.NetworkInputs());
+  int64_t straight_units_ = shape_.any_convex() ? kStraightUnits : 0;
   int64_t count_ = kFirstUnits;  // on the even grid
   int64_t solved_count_ = 0;
   std::set<Place> fine_;
@@ -237,6 +264,13 @@ class Grid {
 };
 
 }  // namespace
+
+bool GridSuitsShape(const Search& search) {
+  const std::vector<int64_t> inputs = search.NetworkInputs();
+  const Shape shape = search.shape().OnInputs(inputs);
+  return shape.empty() ||
+         (inputs.size() == 1 && (shape.rules().size() == 1 || !shape.any_convex()));
+}
 
 double Sharpness(double ripple) {
   return std::clamp(std::pow(std::numbers::pi, 2) / -std::log(ripple), kLeastSharpness,

@@ -6,6 +6,10 @@
 // holds. If the large errors stay in one place, as at a kink or in a boundary layer, finer grids
 // are laid there alone. The price is size: training the units' places too would need about half as
 // many.
+//
+// Output weights of one sign make the sum monotone, and convex if the units are softplus. That
+// costs few digits, since on a fine grid the weights follow the function's slope or curvature
+// anyway.
 #pragma once
 
 #include "approximate/search.h"
@@ -15,6 +19,10 @@ namespace uat {
 // Only the caps limit it, unless `share` is below 1. Then it may spend that part of a network's
 // usual work.
 Resumable<StopReason> RefineGrid(Search& search, double share);
+
+// Whether one layer of units can have the search's shape, if it has any. With a convex output it
+// can follow only one rule.
+bool GridSuitsShape(const Search& search);
 
 // A unit's slope times the grid's spacing, for a ripple of this size beside the function.
 double Sharpness(double ripple);

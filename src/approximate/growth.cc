@@ -7,6 +7,7 @@
 #include "approximate/network_attempt.h"
 #include "approximate/race.h"
 #include "base/vectors.h"
+#include "network/shaped_layers.h"
 
 namespace uat {
 namespace {
@@ -66,6 +67,8 @@ class Growth {
     ScaledStack network{RandomStack(layers, search_.random), inputs_,
                         search_.features.Scaled(coordinates), std::nullopt};
     if (combinations_) network.combinations = Leading(*combinations_, layers.outputs());
+    network.signs = SignsFor(layers, search_.ShapeOn(inputs_));
+    AdaptStart(layers, network.signs, search_.random, network.stack.parameters);
     return network;
   }
 

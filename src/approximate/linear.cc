@@ -2,15 +2,18 @@
 
 #include <numeric>
 
+#include "approximate/signed_least_squares.h"
 #include "kernels/lapack.h"
+#include "network/shaped_layers.h"
 
 namespace uat {
 namespace {
 
 // With zeros for the last layer. `free` is the place of the free input among the `inputs`.
-Stack LayersFor(std::span<const Unit> units, int64_t inputs, int64_t free, int64_t outputs) {
+Stack LayersFor(std::span<const Unit> units, int64_t inputs, int64_t free, int64_t outputs,
+                Activation activation) {
   const std::vector<int64_t> hidden(units.empty() ? 0 : 1, inputs * std::ssize(units));
-  Stack stack{Architecture::Uniform(inputs, hidden, outputs, {Activation::kTanh}), {}};
+  Stack stack{Architecture::Uniform(inputs, hidden, outputs, activation), {}};
   stack.parameters.resize(stack.architecture.parameter_count());
   const Matrix<double> weights = stack.architecture.Weights(stack.parameters.data(), 0);
   const std::span<double> bias = stack.architecture.Bias(stack.parameters.data(), 0);
@@ -22,6 +25,15 @@ Stack LayersFor(std::span<const Unit> units, int64_t inputs, int64_t free, int64
     }
   }
   return stack;
+}
+
+// Of softplus or tanh.
+std::pair<double, double> ValueAndSlope(Activation activation, double sum) {
+  if (activation.kind == Activation::kSoftplus) {
+    return {std::max(sum, 0.0) + std::log1p(std::exp(-std::abs(sum))), 1 / (1 + std::exp(-sum))};
+  }
+  const double value = std::tanh(sum);
+  return {value, 1 - value * value};
 }
 
 // What the last layer reads at each point, then a constant, in the first columns of `basis`. Their
@@ -37,12 +49,14 @@ void FillBasis(const Stack& stack, Matrix<const double> points, std::span<const 
       for (int64_t input = 0; !affine && input < points.columns; ++input) {
         sum += weights[input][function] * points[point][input];
       }
-      const double value = affine ? points[point][function] : std::tanh(sum + bias[function]);
+      const auto [value, slope] =
+          affine ? std::pair(points[point][function], 1.0)
+                 : ValueAndSlope(stack.architecture[0].activation, sum + bias[function]);
       basis[function][point] = value;
       for (int64_t block = 0; block < std::ssize(slopes); ++block) {
         const int64_t input = slopes[block];
         basis[function][(1 + block) * points.rows + point] =
-            affine ? (input == function ? 1 : 0) : weights[input][function] * (1 - value * value);
+            affine ? (input == function ? 1 : 0) : weights[input][function] * slope;
       }
     }
   }
@@ -63,6 +77,16 @@ void FillHarmonicSlopes(const Samples& samples, std::span<const int64_t> rows, i
   }
 }
 
+// Of the weights and the bias of one output, given those of all the parameters.
+Signs SignsOfOutput(const Architecture& layers, const Signs& signs, int64_t output) {
+  Signs own;
+  for (int64_t index = layers.offset(layers.depth() - 1) + output; index < std::ssize(signs);
+       index += layers.outputs()) {
+    own.push_back(signs[index]);
+  }
+  return own;
+}
+
 }  // namespace
 
 Model SolveLinear(const Search& search, std::span<const Unit> units, double cutoff) {
@@ -77,8 +101,11 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
   const Samples samples = Samples(table, coordinates, search.monitor.team()).WithColumns(inputs);
   const int64_t free =
       units.empty() ? 0 : std::ranges::find(inputs, search.space.free().front()) - inputs.begin();
-  Stack stack = LayersFor(units, samples.inputs(), free, outputs);
+  const Shape shape = search.ShapeOn(inputs);
+  Stack stack = LayersFor(units, samples.inputs(), free, outputs,
+                          {shape.any_convex() ? Activation::kSoftplus : Activation::kTanh});
   const int64_t last = stack.architecture.depth() - 1;
+  const Signs signs = SignsFor(stack.architecture, shape, stack.parameters, last);
   const int64_t functions = stack.architecture[last].inputs + 1;
   const int64_t equations = count * (1 + samples.slopes());
 
@@ -111,7 +138,7 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
   const double spacing =
       std::pow(static_cast<double>(count),
                -1 / static_cast<double>(samples.inputs() - search.features.extra()));
-  bool shared = true;
+  bool shared = signs.empty();
   for (int64_t output = 0; output < outputs; ++output) shared &= search.goal.relative(output) == 0;
   for (int64_t first = 0; first < outputs; first += shared ? outputs : 1) {
     const Matrix<double> sides = solutions.Rows(first, shared ? outputs : 1);
@@ -124,7 +151,12 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
       for (int64_t side = 0; side < sides.rows; ++side)
         sides[side][equation] = factor * targets[equation][first + side];
     }
-    LeastSquares(weighted, sides, cutoff);
+    if (signs.empty()) {
+      LeastSquares(weighted, sides, cutoff);
+    } else {
+      SignedLeastSquares(weighted, sides.Row(0), SignsOfOutput(stack.architecture, signs, first),
+                         cutoff);
+    }
   }
   const Matrix<double> last_layer(&stack.parameters[stack.architecture.offset(last)], functions,
                                   outputs);

@@ -57,15 +57,17 @@ class Candidates {
       : box_(search.space.box()),
         named_(search.angles.NamedLogarithms(search.settings.log_inputs)),
         outputs_(search.samples.outputs()) {
+    const Shape shape = search.shape();
     for (const int64_t input : search.space.free()) {
       if (named_[input].logarithmic || search.angles.period(input) > 0) continue;
-      if (Spans(input, kLeastSpan)) inputs_.push_back(input);
+      if (Spans(input, kLeastSpan) && !shape.IsConvexIn(input)) inputs_.push_back(input);
     }
     const Matrix<const double> y = search.samples.y();
     for (int64_t output = 0; output < outputs_ && y.rows > 0; ++output) {
       double least = y[0][output];
       for (int64_t row = 0; row < y.rows; ++row) least = std::min(least, y[row][output]);
       if (least <= kLeastOverTolerance * search.goal.tolerance(output)) continue;
+      if (IsConvexOutput(shape, output)) continue;
       if (groups_.empty() || outputs_ <= kMostJudgedOutputs) groups_.emplace_back();
       groups_.back().push_back(output);
     }
@@ -168,7 +170,7 @@ std::vector<double> PolynomialErrors(const Search& search, const RegionSamples& 
   std::vector<double> factors(points.rows);
   for (int64_t point = 0; point < points.rows; ++point) {
     targets[point] = column.Scaled(value(point));
-    const double allowed = search.goal.Allowed(output, value(point));
+    const double allowed = search.Allowed(region.rows[point], output);
     factors[point] = allowed > 0 ? column.UnscaledSlope(value(point)) / allowed : 0;
   }
   std::vector<double> errors;

@@ -93,7 +93,7 @@ bool NetworkAttempt::Descend(const Samples& samples, WorkBudget& budget) {
   search_.monitor.BeginStage("fitting", std::min(1.0, work / budget.left()), 1);
   const Term residuals = samples.Residuals(std::vector<Loss>(samples.outputs()));
   Run run{.parameters = network_.stack.parameters};
-  Optimize({layers, {residuals}, {}, search_.monitor}, method, run);
+  Optimize({layers, {residuals}, {}, search_.monitor, network_.signs}, method, run);
   network_.stack.parameters = std::move(run.parameters);
   damping_ = run.damping;
   budget.Spend(work + static_cast<double>(run.corrections) * gradient);

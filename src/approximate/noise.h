@@ -15,4 +15,9 @@ std::vector<Point> NoiseTriples(const Space& space, Random& random);
 // to the goal. It is 0 if there are none.
 double NoiseRatio(const Search& search, const std::vector<Point>& triples);
 
+// Differences need the noise itself, down to rounding and in each output. This samples a few short
+// lines, takes it from their fifth differences, and gives it to search.slope_goal. It does nothing
+// unless slopes are measured by differences.
+Resumable<> MeasureNoiseForDifferences(Search& search);
+
 }  // namespace uat

@@ -2,6 +2,7 @@
 
 #include "approximate/any_form.h"
 #include "approximate/check.h"
+#include "approximate/diagnosis.h"
 #include "approximate/few_samples.h"
 #include "approximate/fourier.h"
 #include "approximate/grid.h"
@@ -145,7 +146,8 @@ Resumable<StopReason> FindNetwork(Search& search, const Findings& findings, doub
   const bool noisy = findings.noise_ratio > 1;
   switch (ChooseStrategy(dimensions, search.AffordableEquations(), noisy)) {
     case Strategy::kGrid:
-      return SolveSeriesOrGrid(search, share);
+      return GridSuitsShape(search) ? SolveSeriesOrGrid(search, share)
+                                    : GrowNetwork(search, share * kOneInputShare);
     case Strategy::kFewSamples:
       return FitFewSamples(search);
     case Strategy::kGrowth:
@@ -173,6 +175,7 @@ Resumable<> RunSearch(Search& search, Findings& findings) {
   if (search.any_form() && !TakeLogarithmsOfStart(search)) {
     co_await ChooseLogarithms(search);
   }
+  co_await MeasureNoiseForDifferences(search);
   co_await ChooseHarmonics(search, findings.noise_ratio);
   TryAffine(search);
   if (search.start()) TryStart(search);
@@ -182,7 +185,7 @@ Resumable<> RunSearch(Search& search, Findings& findings) {
   }
   // The check may have come upon a region that the survey missed.
   const bool varies = search.space.dimensions() > 0;
-  if (search.any_form() && varies && (!reason || search.HasBorders())) {
+  if (search.any_form() && varies && search.shape().empty() && (!reason || search.HasBorders())) {
     reason = co_await FindAnyForm(search, findings, FindNetwork);
   } else if (!reason) {
     reason = co_await FindNetwork(search, findings, 1);
@@ -193,10 +196,13 @@ Resumable<> RunSearch(Search& search, Findings& findings) {
 Resumable<> FinishSearch(Search& search, StopReason reason, Findings& findings) {
   search.EndAside();
   const int64_t labelled = search.labels.size();
-  bool met = reason == StopReason::kToleranceMet;
-  if (!met) {
-    const double worst = co_await Check(search, true);
-    met = worst <= 1;
+  if (reason == StopReason::kToleranceMet && search.space.dimensions() == 1 &&
+      IsCheckInconclusive(search, search.Measure(search.Best()))) {
+    reason = StopReason::kEvaluationLimit;
+  }
+  if (reason != StopReason::kToleranceMet) {
+    findings.counterexample = co_await FindCounterexample(search);
+    co_await Check(search, true);
   }
   // The check sought out the new model's worst points, so the start must face one too.
   if (IsStartBetter(search, search.Best())) {
@@ -204,16 +210,13 @@ Resumable<> FinishSearch(Search& search, StopReason reason, Findings& findings) 
     search.Offer(*search.start(), true);
     co_await Check(search, true);
     if (!IsStartBetter(search, found)) search.Offer(found, true);
-    met = search.Measure(search.Best()).worst_ratio <= 1;
   }
   const Model wrapped = search.angles.Wrapped(search.Best());
   co_await ProbeOtherPeriods(search, wrapped, findings);
   findings.mislabelled = std::ssize(Mislabelled(search, wrapped, labelled));
   const Misfit misfit = search.Measure(wrapped);
-  if (search.angles.any()) {
-    met = misfit.worst_ratio <= 1;
-    if (!met && reason == StopReason::kToleranceMet) reason = StopReason::kStalled;
-  }
+  const bool met = misfit.goal_ratio <= 1 && !IsCheckInconclusive(search, misfit);
+  if (!met && reason == StopReason::kToleranceMet) reason = StopReason::kStalled;
   if (misfit.worst_ratio > 1 && findings.noise_ratio <= 1 &&
       search.space.box().Contains(search.samples.x().Row(misfit.worst_sample))) {
     findings.singularity =

@@ -23,6 +23,14 @@ constexpr std::array<HiddenLayers, 4> kRacedLayers = {{{Activation::kSoftplus, 2
                                                        {Activation::kSoftplus, 3},
                                                        {Activation::kSin, 2}}};
 
+// Limits on signs make each layer less able, so depth pays. Two layers end at five times the error
+// on black_scholes, and tanh gains nothing. Under a small cap, four would leave too few units in
+// each for their roles (network/shaped_layers.h). Other layers do not race, since depth pays only
+// at widths beyond those of the race.
+constexpr HiddenLayers kShapedLayers{Activation::kSoftplus, 4};
+constexpr HiddenLayers kSmallShapedLayers{Activation::kSoftplus, 2};
+constexpr int64_t kLeastCapOverColumns = 40;
+
 // Narrower networks can rank the logarithms wrongly, and each further size makes the race take
 // three times as long.
 constexpr int64_t kLeastWidthToRace = 6;
@@ -30,10 +38,17 @@ constexpr int64_t kContendersForSurvivor = 3;
 // Two starts of one kind can differ by nearly this factor. One that is further behind has lost.
 constexpr double kOutOfReach = 5;
 
+HiddenLayers FirstLayers(const Search& search) {
+  if (search.shape().empty()) return search.any_form() ? kRacedLayers.front() : kPlainLayers;
+  const int64_t columns = search.space.inputs() + search.samples.outputs();
+  return search.MaxParameters() < kLeastCapOverColumns * columns ? kSmallShapedLayers
+                                                                 : kShapedLayers;
+}
+
 }  // namespace
 
 Race::Race(const Search& search) : next_(search.any_form() ? Group::kLogarithms : Group::kNone) {
-  const HiddenLayers first = search.any_form() ? kRacedLayers.front() : kPlainLayers;
+  const HiddenLayers first = FirstLayers(search);
   contenders_.push_back({{first.activation}, first.depth, CurrentLogarithms(search)});
 }
 
@@ -44,7 +59,7 @@ void Race::Enter(const Search& search, int64_t width, bool is_widest, double riv
     for (LogarithmChoice& rival : RivalLogarithms(search)) {
       contenders_.push_back({leader.activation, leader.depth, std::move(rival)});
     }
-    next_ = Group::kLayers;
+    next_ = search.shape().empty() ? Group::kLayers : Group::kNone;
   } else if (next_ == Group::kLayers) {
     for (const HiddenLayers& layers : std::span(kRacedLayers).subspan(1)) {
       contenders_.push_back({{layers.activation}, layers.depth, leader.logarithms});

@@ -81,7 +81,7 @@ bool BreaksAtWrap(const Search& search, const Point& point, int64_t input, doubl
       values[steps] = samples.y()[sample][output] - samples.y()[steps < 0 ? upper : lower][output];
     }
     const double harmless = (kHarmlessRoughness + kRoughnessOverNoise * noise_ratio) *
-                            search.goal.Allowed(output, samples.y()[lower][output]);
+                            search.Allowed(lower, output, search.space, 2 * kWrapStep);
     const double fine = LargestFourthDifference(values, 1);
     if (fine > harmless && LargestFourthDifference(values, 2) < kLeastSmoothFactor * fine) {
       return true;

@@ -48,7 +48,7 @@ Resumable<> SampleFor(Search& search, const Architecture& layers) {
 }
 
 bool CapsAllow(const Search& search, const Architecture& layers) {
-  const auto rows = static_cast<double>(search.samples.size() + search.Spare());
+  const auto rows = static_cast<double>(search.DistinctSamples() + search.Spare());
   return ModelParameters(search, layers) <= search.MaxParameters() &&
          kLeastResidualsForParameter * RowsForOneResidualEach(search, layers) <= rows;
 }

@@ -6,6 +6,7 @@
 
 #include "approximate/combinations.h"
 #include "approximate/search.h"
+#include "network/signs.h"
 
 namespace uat {
 
@@ -15,6 +16,7 @@ struct ScaledStack {
   std::vector<int64_t> inputs;  // the search's features that it reads
   Coordinates coordinates;
   std::optional<Combinations> combinations;  // which it gives in place of the outputs
+  Signs signs{};                             // that its parameters must keep, for a shape
 };
 
 // The model that reads every input and gives every output, and the parameters that it would have.

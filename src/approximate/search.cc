@@ -1,10 +1,7 @@
 #include "approximate/search.h"
 
-#include <numeric>
-
 #include "approximate/near_border.h"
 #include "base/vectors.h"
-#include "fit/standardize.h"
 
 namespace uat {
 namespace {
@@ -24,14 +21,6 @@ constexpr int64_t kReserveOverLaterPeriods = 4;
 constexpr int64_t kMostProbesOfLaterPeriods = 2000;
 constexpr int64_t kMostProbesOfUpperFaces = 200;
 
-// A purely relative goal on a positive output is an absolute goal on its logarithm. Over less than
-// this factor the two are much the same, and the exponential would only slow each call.
-constexpr double kLeastFactorForLogarithm = 4;
-
-// Where a relative goal meets a zero of the function, weights stop at this factor above the typical
-// one.
-constexpr double kMostEmphasis = 1e12;
-
 int64_t ReserveForCheck(int64_t max_evaluations) {
   return static_cast<int64_t>(std::ceil(kReserveShare * static_cast<double>(max_evaluations)));
 }
@@ -44,36 +33,53 @@ void RequireInputsOfPieces(int64_t inputs) {
 
 }  // namespace
 
+int64_t DefaultEvaluations(double effort) {
+  return std::llround(kDefaultEvaluations * std::max(1.0, effort));
+}
+
 Search::Search(const Box& box, int64_t outputs, ApproximationSettings given_settings,
                ProgressCallback progress)
     : settings(std::move(given_settings)),
       angles(box, settings.periods),
       space(angles.FirstPeriod(box), angles.NamedLogarithms(settings.log_inputs)),
+      slope_goal(settings.slope_tolerances, box, settings.has_jacobians),
       samples(space.inputs(), outputs, settings.has_jacobians, settings.skips_invalid),
+      chords(space.inputs()),
       given_labels(space.inputs()),
       labels(space.inputs()),
       monitor({}, settings.allowance, std::move(progress)),
       random(settings.seed),
-      max_evaluations(settings.max_evaluations.value_or(
-          std::llround(kDefaultEvaluations * std::max(1.0, settings.effort)))) {
-  monitor.Watch([this] { return best_ratio_; }, [this] { return angles.Wrapped(Leader()); });
-  if (settings.skips_invalid) RequireInputsOfPieces(space.inputs());
-  if (settings.form == Form::kAny || settings.skips_invalid)
-    RequireAnyForm("skipping invalid points");
+      max_evaluations(settings.max_evaluations.value_or(DefaultEvaluations(settings.effort))) {
+  monitor.Watch([this] { return best_ratio_; }, [this] { return ForCaller(Leader()); });
+  shape();  // which fails for flags that cannot be met
+  if (settings.skips_invalid) {
+    RequireInputsOfPieces(space.inputs());
+    RequirePiecesAllowed("skipping invalid points");
+  }
+  if (settings.form == Form::kAny || settings.skips_invalid) TakeAnyForm();
 }
 
-void Search::RequireAnyForm(std::string_view why) {
+void Search::RequirePiecesAllowed(std::string_view why) const {
   if (settings.form == Form::kPlain) {
     Fail(Fault::kInvalidArgument, "option \"form\" is \"plain\", but ", why,
          " needs a model of pieces");
   }
+  if (!shape().empty()) {
+    Fail(Fault::kInvalidArgument,
+         R"(options "increasing", "decreasing" and "convex" can be guaranteed only for one )",
+         "network, but ", why, " needs a model of pieces");
+  }
+}
+
+void Search::TakeAnyForm() {
   any_form_ = true;
   max_evaluations = settings.max_evaluations.value_or(MaxLabels());
 }
 
 void Search::ExpectRegions() {
   RequireInputsOfPieces(space.inputs());
-  RequireAnyForm("a function with regions");
+  RequirePiecesAllowed("a function with regions");
+  TakeAnyForm();
   has_regions_ = true;
 }
 
@@ -92,8 +98,14 @@ void Search::SetStart(const Model& start) {
   }
   Model copy(start, {.threads = monitor.threads()});
   copy.SetReport({});
+  if (start.pieces() != nullptr) RequirePiecesAllowed("a start that has pieces");
+  if (!start.CanProve(WantedShape(settings, angles, start.outputs()))) {
+    Fail(Fault::kInvalidArgument,
+         "the signs of the start's weights do not prove the shape that is asked for; start from a ",
+         "model that was made with that shape, or pass only its samples");
+  }
   AdoptPeriods(start);
-  if (start.pieces() != nullptr) RequireAnyForm("a start that has pieces");
+  if (start.pieces() != nullptr) TakeAnyForm();
   start_ = angles.Unwrapped(std::move(copy));
 }
 
@@ -114,6 +126,12 @@ void Search::AdoptPeriods(const Model& start) {
   space = Space(adopted.FirstPeriod(adopted.box()), adopted.NamedLogarithms(settings.log_inputs));
   if (adopted.any()) samples.KeepWithin(space.box());
   angles = std::move(adopted);
+}
+
+Model Search::ForCaller(Model model) const {
+  model = angles.Wrapped(std::move(model));
+  model.SetShape(shape());
+  return model;
 }
 
 int64_t Search::MaxLabels() const {
@@ -187,7 +205,7 @@ std::vector<Point> Search::Design(int64_t count) {
 }
 
 std::vector<Point> Search::MissingDesign(int64_t count) {
-  const int64_t missing = std::min(count - samples.size(), Spare());
+  const int64_t missing = std::min(count - DistinctSamples(), Spare());
   if (missing <= 0) return {};
   std::vector<Point> points = space.Corners(std::max<int64_t>(2, missing / 4));
   std::erase_if(points, [&](const Point& point) { return samples.Find(point) >= 0; });
@@ -197,79 +215,6 @@ std::vector<Point> Search::MissingDesign(int64_t count) {
 
 Resumable<> Search::Fill(int64_t count) { return Evaluate(MissingDesign(count)); }
 
-std::vector<int64_t> Search::NetworkInputs() const {
-  if (!samples.has_jacobians() || space.dimensions() == space.inputs()) return space.free();
-  const Observations table = samples.AsTable();
-  const Coordinates raw{Scaling(space.inputs()), Scaling(samples.outputs())};
-  const SlopeSizes slopes = LargestSlopes(Samples(table, raw, monitor.team()));
-  std::vector<int64_t> inputs;
-  for (int64_t input = 0; input < space.inputs(); ++input) {
-    const bool free = std::ranges::binary_search(space.free(), input);
-    if (free || slopes.along_input[input] > 0) inputs.push_back(input);
-  }
-  return inputs;
-}
-
-Coordinates Search::MakeCoordinates() const {
-  const Observations table = samples.AsTable();
-  Coordinates coordinates{space.scaling(), Scaling(samples.outputs())};
-  const Samples all(table, coordinates, monitor.team());
-  const Box values = Extent(all, table.targets);
-  std::vector<Scaling::Column> columns(samples.outputs());
-  for (int64_t output = 0; output < samples.outputs(); ++output) {
-    const double least = values.lower[output];
-    const bool chosen = !log_outputs.empty() && log_outputs[output];
-    const bool suits_goal = values.upper[output] > kLeastFactorForLogarithm * least &&
-                            goal.tolerance(output) < goal.relative(output) * least;
-    columns[output].logarithmic = least > 0 && (chosen || (suits_goal && !has_final_logarithms));
-  }
-  coordinates.outputs = Standardized(Scaling(std::move(columns)), all, table.targets);
-  coordinates.outputs = OutputsScaledBySlopes(all);
-  coordinates.inputs = InputsScaledBySlopes(all);
-  return coordinates;
-}
-
-double Search::Resolution(const Coordinates& coordinates) const {
-  const Matrix<const double> y = samples.y();
-  double least = 1;
-  for (int64_t row = 0; row < y.rows; ++row) {
-    for (int64_t output = 0; output < y.columns; ++output) {
-      const double slope = coordinates.outputs[output].UnscaledSlope(y[row][output]);
-      least = std::min(least, goal.Allowed(output, y[row][output]) / std::abs(slope));
-    }
-  }
-  return std::max(least, std::numeric_limits<double>::min());
-}
-
-std::vector<double> Search::Emphasis(const Coordinates& coordinates) const {
-  std::vector<double> weights;
-  for (int64_t row = 0; row < samples.size(); ++row) {
-    for (int64_t output = 0; output < samples.outputs(); ++output) {
-      const double value = samples.y()[row][output];
-      weights.push_back(std::abs(coordinates.outputs[output].UnscaledSlope(value)) /
-                        goal.Allowed(output, value));
-    }
-  }
-  const double typical = Quantile(weights, 0.5);
-  for (double& weight : weights) {
-    const double square = std::pow(weight / typical, 2);
-    weight = std::isnan(square) ? 1 : std::min(square, kMostEmphasis);
-  }
-  Multiply(weights,
-           static_cast<double>(weights.size()) / std::reduce(weights.begin(), weights.end()));
-  return weights;
-}
-
-Model Search::Assemble(const Stack& stack, std::span<const int64_t> columns,
-                       const Coordinates& coordinates) const {
-  Stack whole = WithUnusedInputs(stack, columns, space.inputs() + features.extra());
-  Network network(std::move(whole.architecture), std::move(whole.parameters),
-                  {.threads = monitor.threads()});
-  network.SetInputScaling(coordinates.inputs);
-  network.SetOutputScaling(coordinates.outputs);
-  return features.Attach(std::move(network));
-}
-
 bool Search::IsNearTrueBorder(std::span<const double> x) const {
   const std::optional<int32_t> own = labels.At(x);
   return own && std::ranges::any_of(
@@ -277,16 +222,48 @@ bool Search::IsNearTrueBorder(std::span<const double> x) const {
                     [&](const Point& other) { return labels.At(other).value_or(*own) != own; });
 }
 
+bool Search::IsMislabelled(std::span<const double> x, int32_t fitted_label,
+                           FunctionRef<bool()> is_near_fitted) const {
+  return labels.At(x).value_or(0) != fitted_label && !is_near_fitted() && !IsNearTrueBorder(x);
+}
+
+bool Search::IsMislabelled(const Model& model, std::span<const double> x) const {
+  return IsMislabelled(x, LabelAt(model, x),
+                       [&] { return IsNearBorder(model, space, x, border_distance); });
+}
+
 bool Search::Counts(const Model& model, int64_t sample) const {
   if (!regional()) return true;
   const std::span<const double> x = samples.x().Row(sample);
   const int32_t label = labels.At(x).value_or(0);
-  if (label < 0 || (label != LabelAt(model, x) && IsNearTrueBorder(x))) return false;
+  if (label < 0) return false;
+  if (label != LabelAt(model, x)) return IsMislabelled(model, x);
   return !IsNearBorder(model, space, x, border_distance);
 }
 
 Misfit Search::Measure(const Model& model, int64_t first) const {
-  return {model, samples, goal, first, [&](int64_t sample) { return Counts(model, sample); }};
+  Misfit misfit(model, samples, goal, first, [&](int64_t sample) { return Counts(model, sample); });
+  VisitSlopeErrors(model, first, [&](const SlopeError& slope) { misfit.Add(slope, first); });
+  for (const int64_t input : slope_goal.inputs()) {
+    if (std::isnan(misfit.max_slope_errors[input])) {
+      misfit.goal_ratio = std::numeric_limits<double>::infinity();
+    }
+  }
+  return misfit;
+}
+
+void Search::VisitSlopeErrors(const Model& model, int64_t first,
+                              FunctionRef<void(const SlopeError&)> visit) const {
+  if (!slope_goal.any()) return;
+  // Later periods test only whether the values repeat. At a wrap the function may give either
+  // side's slope.
+  std::vector<int64_t> rows;
+  for (int64_t sample = first; sample < samples.size(); ++sample) {
+    if (space.box().Contains(samples.x().Row(sample))) rows.push_back(sample);
+  }
+  uat::VisitSlopeErrors(
+      model, {samples, chords, slope_goal}, rows,
+      [&](int64_t sample) { return Counts(model, sample); }, visit);
 }
 
 void Search::SetAside(int64_t most_parameters) {
@@ -305,8 +282,10 @@ void Search::EndAside(bool keep_other) {
 
 Misfit Search::Offer(Model model, bool regardless) {
   if (best_) {
-    best_ratio_ = std::max(best_ratio_, Measure(*best_, best_samples_).worst_ratio);
+    const int64_t first = chords.FirstSampleSince(best_chords_, best_samples_);
+    best_ratio_ = std::max(best_ratio_, Measure(*best_, first).worst_ratio);
   }
+  best_chords_ = std::ssize(chords.all());
   first_unseen = best_samples_ = samples.size();
   Misfit misfit = Measure(model);
   const double median = Quantile(misfit.ratios, 0.5);

@@ -11,6 +11,7 @@
 #include "approximate/resumable.h"
 #include "approximate/settings.h"
 #include "approximate/space.h"
+#include "approximate/wanted_shape.h"
 #include "fit/samples.h"
 #include "network/blend.h"
 
@@ -19,6 +20,14 @@ namespace uat {
 // A strategy asks for a check when its largest error is this share of the goal, since fresh points
 // will show more. A lower aim makes larger models, and a higher one more failed checks.
 constexpr double kAim = 0.6;
+
+// In unit coordinates: about the distance over which the error of one network rises from zero to
+// its peak, at a face. It turns a goal on the slopes into a guess at the accuracy that the values
+// need. Only scales and weights follow from it, since the slopes themselves are measured.
+constexpr double kReachOfError = 1.0 / 30;
+
+// The cap on the evaluations of a plain search, unless the caller sets one.
+int64_t DefaultEvaluations(double effort);
 
 class Search {
  public:
@@ -35,7 +44,9 @@ class Search {
   // Empty, or whether a strategy has chosen each output's logarithm. See MakeCoordinates.
   std::vector<bool> log_outputs;
   bool has_final_logarithms = false;  // the goal adds none to those
+  SlopeGoal slope_goal;
   SampleStore samples;
+  ChordStore chords;  // among those, if slopes are measured by differences
   // As the caller gave them, with the points that wait for one.
   LabelStore given_labels;
   // The same, but with invalid points outside the domain. Empty unless the search is regional.
@@ -52,7 +63,7 @@ class Search {
 
   // The model to continue from. Like every model of a search, it is not wrapped (angles.h).
   const std::optional<Model>& start() const { return start_; }
-  // Each of these two fails if the caller asked for a plain model that it rules out.
+  // Each of these two fails if the caller asked for a plain model, or a shape, that it rules out.
   void SetStart(const Model& start);
   void ExpectRegions();
 
@@ -65,6 +76,14 @@ class Search {
   }
   // Whether uat chooses the model's structure.
   bool any_form() const { return any_form_; }
+
+  // That every model must have, in the caller's inputs, or in these features.
+  Shape shape() const { return WantedShape(settings, angles, samples.outputs()); }
+  Shape ShapeOn(const std::vector<int64_t>& columns) const {
+    return shape().OnInputs(features.SourcesOf(columns));
+  }
+  // The model as the caller gets it: wrapped, and with the guarantee of its shape.
+  Model ForCaller(Model model) const;
 
   // For one network.
   int64_t MaxParameters() const;
@@ -80,9 +99,11 @@ class Search {
     return std::max<int64_t>(0, max_evaluations - Reserve() - samples.evaluations());
   }
 
+  // The samples that are not auxiliary (chord_store.h).
+  int64_t DistinctSamples() const { return samples.size() - chords.auxiliary_count(); }
   // The values and slopes that one output can have, with those that it has.
   int64_t AffordableEquations() const {
-    return (samples.size() + Spare()) * (samples.has_jacobians() ? 1 + space.dimensions() : 1);
+    return (DistinctSamples() + Spare()) * (samples.has_jacobians() ? 1 + space.dimensions() : 1);
   }
 
   // Pauses until the function has been evaluated at these points, or at as many as keep the
@@ -104,7 +125,13 @@ class Search {
   // Unit inputs, and outputs standardised on the samples so far. An output has a logarithm if that
   // was chosen or a relative goal calls for it, as long as all its samples are positive.
   Coordinates MakeCoordinates() const;
-  // The tightest goal at any sample, in those coordinates, and at most 1.
+  // The error that a fit should allow itself in a value. It is the goal, or less if an error that
+  // builds up over `reach`, in the unit coordinates of `part`, would break the goal on the slopes.
+  double Allowed(int64_t sample, int64_t output, const Space& part, double reach) const;
+  double Allowed(int64_t sample, int64_t output) const {
+    return Allowed(sample, output, space, kReachOfError);
+  }
+  // The least of those at any sample, in those coordinates, and at most 1.
   double Resolution(const Coordinates& coordinates) const;
   // The weight of each [sample, output] that makes equal shares of the goal count equally. The mean
   // is 1.
@@ -113,13 +140,18 @@ class Search {
   Model Assemble(const Stack& stack, std::span<const int64_t> columns,
                  const Coordinates& coordinates) const;
 
-  // Whether a labelled point has a neighbour (near_border.h) that is known to have another label.
-  bool IsNearTrueBorder(std::span<const double> x) const;
+  // Whether a labelled point gets another label from fitted borders, although it is near neither
+  // one of those nor a true one. `is_near_fitted` is asked only if the labels differ.
+  bool IsMislabelled(std::span<const double> x, int32_t fitted_label,
+                     FunctionRef<bool()> is_near_fitted) const;
+  bool IsMislabelled(const Model& model, std::span<const double> x) const;
   // Whether the goal applies at a sample: it is inside the domain, and not near one of the model's
   // borders, nor on the wrong side of a true one that is near.
   bool Counts(const Model& model, int64_t sample) const;
   // Of the samples that count, from `first` on.
   Misfit Measure(const Model& model, int64_t first = 0) const;
+  void VisitSlopeErrors(const Model& model, int64_t first,
+                        FunctionRef<void(const SlopeError&)> visit) const;
 
   // Whether it is within the caller's cap on the parameters.
   bool Affords(const Model& model) const {
@@ -142,10 +174,13 @@ class Search {
   Model Leader() const { return aside_ ? aside_->model : Best(); }
 
  private:
-  void RequireAnyForm(std::string_view why);
+  void RequirePiecesAllowed(std::string_view why) const;
+  void TakeAnyForm();
   void AdoptPeriods(const Model& start);
   Resumable<> Ask(std::vector<Point> points, bool values, std::optional<int64_t> limit);
   void RecordLabels(const std::vector<Point>& points);
+  // Whether a labelled point has a neighbour (near_border.h) that is known to have another label.
+  bool IsNearTrueBorder(std::span<const double> x) const;
 
   bool has_regions_ = false;
   bool any_form_ = false;
@@ -160,7 +195,9 @@ class Search {
   std::optional<Model> best_;
   double best_ratio_ = std::numeric_limits<double>::infinity();
   double best_median_ = 0;
-  int64_t best_samples_ = 0;  // that the ratio covers
+  // That the ratio covers.
+  int64_t best_samples_ = 0;
+  int64_t best_chords_ = 0;
 };
 
 }  // namespace uat

@@ -12,6 +12,8 @@ ApproximationSettings ParseApproximationSettings(const Options& options) {
   std::optional<Form> form;
   if (options.Has("form")) form = options.Get("form").String() == "any" ? Form::kAny : Form::kPlain;
   return {.goal = Goal(options.Get("tolerance").Numbers(), options.Get("relative").Numbers()),
+          .slope_tolerances = options.Get("slope_tolerance").Numbers(),
+          .shape = ParseShapeFlags(options),
           .form = form,
           .skips_invalid = options.Get("invalid").String() == "skip",
           .border_distance = options.Value<double>("border_distance"),

@@ -14,6 +14,8 @@ enum class Form { kPlain, kAny };
 
 struct ApproximationSettings {
   Goal goal;
+  std::vector<double> slope_tolerances;  // one for all inputs, or one for each
+  ShapeFlags shape;
   std::optional<Form> form;
   bool skips_invalid;
   double border_distance;           // as a share of each side of the box

@@ -108,7 +108,7 @@ Singularity Classify(std::span<const ZoomLevel> levels) {
 
 Resumable<Singularity> FindSingularity(Search& search, int64_t sample, int64_t output) {
   const Point centre = search.space.ToUnit(search.samples.x().Row(sample));
-  const double allowed = search.goal.Allowed(output, search.samples.y()[sample][output]);
+  const double allowed = search.Allowed(sample, output);
 
   // The line runs along the input with the largest difference.
   std::vector<Point> points;

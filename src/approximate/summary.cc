@@ -27,16 +27,25 @@ double FloatErrorWhereGoalHolds(const Search& search, const Model& model) {
   return FloatError(model, {kept.data(), std::ssize(kept) / x.columns, x.columns});
 }
 
-std::vector<std::string> ApproximationWarnings(const ApproximationSummary& summary,
-                                               int64_t dimensions) {
-  if (summary.stop_reason == StopReason::kCancelled) {
+SlopeSummary SummarizeSlopes(const SlopeGoal& goal, const Misfit& misfit) {
+  SlopeSummary summary{0, misfit.max_slope_errors, std::nullopt};
+  for (const int64_t input : goal.inputs()) {
+    const double error = misfit.max_slope_errors[input];
+    summary.max_error = std::isnan(error) ? std::numeric_limits<double>::infinity()
+                                          : std::max(summary.max_error, error);
+  }
+  if (goal.by_differences()) summary.noise = misfit.max_slope_noise;
+  return summary;
+}
+
+std::vector<std::string> ApproximationWarnings(const Search& search, StopReason stop_reason) {
+  if (stop_reason == StopReason::kCancelled) {
     return {"The search ended before its check, so the true error may be much larger."};
   }
-  if (dimensions > 1 && summary.held_out_rows < kFewestToCheck) {
-    return {Join("Only ", summary.held_out_rows,
-                 " points checked the model, so the true error may be several times larger.")};
-  }
-  return {};
+  const int64_t checked = std::ssize(CheckedSamples(search));
+  if (search.space.dimensions() == 0 || checked >= kFewestToCheck) return {};
+  return {Join("Only ", checked,
+               " points checked the model, so the true error may be several times larger.")};
 }
 
 // With this many labels, a region of a thousandth of the box is likely to have been seen.
@@ -74,7 +83,7 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
   constexpr double kUnknown = std::numeric_limits<double>::infinity();
   ApproximationSummary summary{.stop_reason = findings.stop_reason.value_or(StopReason::kCancelled),
                                .max_error = measured ? MaxNorm(misfit.max_errors) : kUnknown,
-                               .goal_ratio = measured ? misfit.worst_ratio : kUnknown,
+                               .goal_ratio = measured ? misfit.goal_ratio : kUnknown,
                                .max_errors = misfit.max_errors,
                                .worst_point = {},
                                .evaluations = samples.evaluations() - std::ssize(samples.pending()),
@@ -87,12 +96,15 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
   }
   if (const std::vector<int64_t> wraps = search.angles.WrapSeams(best);
       best.pieces() != nullptr || !wraps.empty()) {
-    summary.seams = MeasureSeams(search.angles.Unwrapped(best), search.space, search.goal, wraps);
+    summary.seams = MeasureSeams(search.angles.Unwrapped(best), search, wraps);
   }
-  if (misfit.worst_ratio > 1 || MissedBorders(search, findings)) {
+  if (search.slope_goal.any()) summary.slopes = SummarizeSlopes(search.slope_goal, misfit);
+  const bool inconclusive =
+      summary.stop_reason != StopReason::kCancelled && IsCheckInconclusive(search, misfit);
+  if ((measured && misfit.goal_ratio > 1) || inconclusive || MissedBorders(search, findings)) {
     summary.diagnosis = Diagnose(search, misfit, findings, summary.stop_reason);
   }
-  summary.warnings = ApproximationWarnings(summary, search.space.dimensions());
+  summary.warnings = ApproximationWarnings(search, summary.stop_reason);
   if (summary.stop_reason != StopReason::kCancelled) {
     WarnOfFewLabels(search, summary.warnings);
     WarnOfThinRegions(search, best, summary.warnings);

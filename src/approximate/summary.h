@@ -10,6 +10,12 @@
 
 namespace uat {
 
+struct SlopeSummary {
+  double max_error;                // infinite if a slope that has a goal was measured nowhere
+  std::vector<double> max_errors;  // along each input; NaN where none was measured
+  std::optional<double> noise;     // of the differences
+};
+
 struct ApproximationSummary {
   StopReason stop_reason;
   // With no samples the two errors are infinite, and there is no worst point.
@@ -21,6 +27,7 @@ struct ApproximationSummary {
   int64_t rows;
   int64_t held_out_rows;
   double float_error;
+  std::optional<SlopeSummary> slopes{};  // if they have a goal
   std::optional<Seams> seams{};          // of pieces, or of a wrapped angle
   std::optional<Diagnosis> diagnosis{};  // if the goal is missed
   std::vector<std::string> warnings{};

@@ -124,12 +124,7 @@ Resumable<> SurveyRegions(Search& search) {
 std::vector<int64_t> Mislabelled(const Search& search, const Model& model, int64_t first) {
   std::vector<int64_t> wrong;
   for (int64_t point = first; point < search.labels.size(); ++point) {
-    const std::span<const double> x = search.labels.x().Row(point);
-    if (LabelAt(model, x) != search.labels[point] &&
-        !IsNearBorder(model, search.space, x, search.border_distance) &&
-        !search.IsNearTrueBorder(x)) {
-      wrong.push_back(point);
-    }
+    if (search.IsMislabelled(model, search.labels.x().Row(point))) wrong.push_back(point);
   }
   return wrong;
 }

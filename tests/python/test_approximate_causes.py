@@ -102,3 +102,22 @@ def test_the_error_at_the_tip_of_a_cone_is_reported(tip, tilt):
     net = best_network(cone, [-1] * len(tip), [1.2] * len(tip), 0.1, effort=0.02)
     x = np.array([tip], float)
     assert abs(net(x) - cone(x)).max() < 1.5 * net.report.max_error
+
+
+HARD_ON_A_LINE = {
+    "kink": (lambda x: abs(x - 0.3), 1e-3),
+    "kink_on_a_wave": (lambda x: np.sin(9 * x) + abs(x - 0.61) / 10, 3e-4),
+    "step": (lambda x: np.sign(x - 0.3), 0.1),
+}
+
+
+@pytest.mark.parametrize("most", [20, 60, 400])
+@pytest.mark.parametrize("name", HARD_ON_A_LINE)
+def test_few_evaluations_on_a_line_do_not_hide_a_miss(name, most):
+    f, tolerance = HARD_ON_A_LINE[name]
+    x = np.linspace(0, 1, 2001)[:, None]
+    for seed in range(4):
+        net = best_network(f, 0, 1, tolerance, max_evaluations=most, seed=seed, effort=0.01)
+        if net.report.stop_reason == "tolerance_met":
+            assert abs(net(x) - f(x)).max() <= 1.2 * tolerance
+            assert "points checked the model" in net.report.warnings[0]

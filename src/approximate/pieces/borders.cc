@@ -1,38 +1,21 @@
 #include "approximate/pieces/borders.h"
 
 #include <algorithm>
-#include <set>
 
 #include "approximate/near_border.h"
 #include "approximate/pieces/border_probes.h"
 #include "approximate/pieces/cell_design.h"
-#include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/thresholds.h"
 #include "base/vectors.h"
 
 namespace uat {
 namespace {
 
-// Shares of the border distance. A border aims at the first, since a few more labels are cheap and
-// fewer points then land on the wrong side. It is accepted at the second, and checked at the third.
-// With the offset at the domain's edge, that stays within kBorderErrorShare.
-constexpr double kAccuracyShare = 0.01;
-constexpr double kAcceptedShare = 0.06;
-constexpr double kCheckedShare = 0.12;
 // Brackets are this much narrower than the accuracy.
 constexpr double kBracketOverAccuracy = 0.25;
-// Lines start this many times a fit's error from it, so that most hold the border.
-constexpr double kWidthOverError = 4;
 
 // Each cell gets a design of this many labels for each input.
 constexpr int64_t kLabelsForInput = 24;
-// A cell with more labels is cut at once, since its rule would have a leaf for each way through
-// them.
-constexpr size_t kMostLabelsInCell = 4;
-// A cell is cut if it is not done after this many rounds, or has failed this many checks.
-constexpr int64_t kMostRounds = 12;
-// A cell that is this small beside the border distance is near a border all over.
-constexpr double kTinyCellShare = 0.2;
 
 // The borders are probed at this many places in all, which finds a bump of a few thousandths of
 // their length. Where labels cost evaluations it is the second figure. Each has at least the third.
@@ -42,7 +25,6 @@ constexpr int64_t kFewestProbedPlaces = 8;
 // Just beyond the distance at which a label counts as wrong.
 constexpr double kProbedShare = 1.1 * kBorderErrorShare;
 
-constexpr int64_t kMostLinesBeyond = 8;
 constexpr int64_t kPointsOfRegionInCell = 4;
 
 // The borders may take this many labels at an effort of 1, and this share of the values.
@@ -91,13 +73,12 @@ bool Borders::HasBudget() const {
 // A point may be on the wrong side of a border by as much as that is allowed to be off.
 bool Borders::IsWrong(int64_t point) const {
   const std::span<const double> x = search_.labels.x().Row(point);
-  const int32_t label = search_.labels[point];
   const LabelRule& rule = RuleOf(tree_.Locate(x));
   const auto label_of = [&](std::span<const double> place) { return rule.LabelOf(place); };
-  return label_of(x) != label &&
-         !ChangesWithin(label_of, search_.space, x,
-                        kBorderErrorShare * search_.settings.border_distance) &&
-         !search_.IsNearTrueBorder(x);
+  return search_.IsMislabelled(x, label_of(x), [&] {
+    return ChangesWithin(label_of, search_.space, x,
+                         kBorderErrorShare * search_.settings.border_distance);
+  });
 }
 
 bool Borders::Absorb() {
@@ -262,140 +243,6 @@ void Borders::TakeBrackets(std::vector<Bracket> brackets) {
     Cell& cell = cells_[tree_.Locate(bracket.Middle())];
     if (cell.state == Cell::kChecking) cell.state = Cell::kOpen;
     cell.brackets.push_back(std::move(bracket));
-  }
-}
-
-void Borders::FitBorders(int32_t index) {
-  Cell& cell = cells_[index];
-  const Space space = search_.space.Part(tree_[index].box);
-  std::map<std::pair<int32_t, int32_t>, std::vector<const Bracket*>> pairs;
-  for (const Bracket& bracket : cell.brackets) {
-    pairs[std::minmax(bracket.first_label, bracket.second_label)].push_back(&bracket);
-  }
-  cell.borders.clear();
-  for (const auto& [labels, brackets] : pairs) cell.borders.push_back(fitter_.Fit(space, brackets));
-  cell.rule = MakeLabelRule(cell.borders, search_.labels, cell.points);
-}
-
-void Borders::Advance(int32_t index, Wants& wants) {
-  Cell& cell = cells_[index];
-  const Space space = search_.space.Part(tree_[index].box);
-  cell.probed = false;
-  if (cell.state == Cell::kUnsampled) {
-    Append(wants.points, DesignOf(index));
-    cell.state = Cell::kOpen;
-    return;
-  }
-  const auto wrong_points = [&] {
-    std::vector<int64_t> wrong = cell.points;
-    std::erase_if(wrong, [&](int64_t point) { return !IsWrong(point); });
-    return wrong;
-  };
-  if (cell.points.empty() || (cell.state == Cell::kChecking && wrong_points().empty())) {
-    cell.state = Cell::kDone;
-    return;
-  }
-  cell.state = Cell::kOpen;
-
-  std::set<int32_t> labels;
-  for (const int64_t point : cell.points) labels.insert(search_.labels[point]);
-  if (labels.size() == 1) {
-    cell.rule = LabelRule::Always(*labels.begin());
-    cell.state = Cell::kDone;
-    return;
-  }
-  if (labels.size() > kMostLabelsInCell || ++cell.rounds > kMostRounds) return Cut(index, wants);
-  if (cell.rounds == 1) return AskBetweenLabels(index, cell.points, wants);
-
-  const double distance = search_.settings.border_distance;
-  if (!cell.tried_threshold) {
-    std::optional<Line> line = LineAcrossThreshold(search_.space, space, cell.brackets, accuracy_,
-                                                   kBorderErrorShare * distance);
-    cell.tried_threshold = line.has_value();
-    if (line) return wants.across_thresholds.push_back(std::move(*line));
-  }
-
-  FitBorders(index);
-  const std::vector<int64_t>& degrees = fitter_.degrees();
-  bool refines = false;
-  for (const Border& border : cell.borders) {
-    if (border.error <= accuracy_) continue;
-    const int64_t lower = std::max<int64_t>(0, ComparisonLevel(degrees, border.level));
-    const bool raises =
-        border.level < FirstLevel(degrees) ||
-        ForeseenRatio({degrees[lower], border.error_at_lower_level},
-                      {degrees[border.level], border.error}, degrees.back()) <= accuracy_;
-    if (!raises && border.error > kAcceptedShare * distance) return Cut(index, wants);
-    if (!raises) continue;
-    refines = true;
-    const int64_t next =
-        std::min(std::max(border.level + 2, FirstLevel(degrees)), std::ssize(degrees) - 1);
-    AskAround(index, border, kWidthOverError * border.error,
-              fitter_.BracketsFor(next) - fitter_.BracketsFor(border.level), wants);
-  }
-  if (refines) return;
-
-  if (const std::vector<int64_t> wrong = wrong_points(); !wrong.empty()) {
-    return AskBetweenLabels(index, wrong, wants);
-  }
-  cell.state = Cell::kChecking;
-  for (const Border& border : cell.borders) {
-    AskAround(index, border, kCheckedShare * distance, 2 * fitter_.BracketsFor(border.level),
-              wants);
-  }
-}
-
-void Borders::AskBetweenLabels(int32_t index, std::span<const int64_t> from, Wants& wants) {
-  const int64_t count =
-      fitter_.BracketsFor(std::min<int64_t>(1, std::ssize(fitter_.degrees()) - 1));
-  Append(wants.lines, LinesBetweenLabels(search_.space.Part(tree_[index].box), search_.labels, from,
-                                         cells_[index].points, count, search_.random));
-}
-
-void Borders::AskAround(int32_t index, const Border& border, double width, int64_t count,
-                        Wants& wants) {
-  LinesNearBorder lines = LinesAcross(border, search_.space, search_.space.Part(tree_[index].box),
-                                      width, count, search_.random);
-  Append(wants.lines, lines.within);
-  if (cells_[index].state != Cell::kChecking) return;
-  // Where the next cell has no border, a cap of this region may have slipped between its points.
-  std::erase_if(lines.beyond, [&](const Line& line) {
-    return line[0] == line[1] || LabelOf(line[0]) != LabelOf(line[1]) ||
-           !cells_[tree_.Locate(line[0])].borders.empty();
-  });
-  lines.beyond.resize(std::min<size_t>(lines.beyond.size(), kMostLinesBeyond));
-  for (const Line& line : lines.beyond) Append(wants.points, line);
-}
-
-void Borders::Cut(int32_t index, Wants& wants) {
-  const Box box = tree_[index].box;
-  const bool tiny = std::ranges::all_of(search_.space.free(), [&](int64_t input) {
-    return box.upper[input] - box.lower[input] < kTinyCellShare * search_.settings.border_distance *
-                                                     search_.space.SideAt(input, box.upper[input]);
-  });
-  const CutChoice cut =
-      ChooseBorderCut(search_.space, search_.space.Part(box), cells_[index].brackets);
-  if (tiny || !tree_.CanCut(index, cut.input, cut.threshold)) {
-    cells_[index].rule = MakeLabelRule({}, search_.labels, cells_[index].points);
-    cells_[index].borders.clear();
-    cells_[index].state = Cell::kGivenUp;
-    return;
-  }
-  CutAt(index, cut);
-  for (const int32_t child : {tree_.size() - 2, tree_.size() - 1}) Advance(child, wants);
-}
-
-// Brackets across the cut have served their purpose.
-void Borders::CutAt(int32_t index, CutChoice cut) {
-  tree_.Cut(index, cut.input, cut.threshold);
-  Cell parent = std::exchange(cells_[index], {Cell::kDone, {}});
-  cells_.resize(tree_.size(), {Cell::kUnsampled, parent.rule});
-  for (const int64_t point : parent.points) {
-    cells_[tree_.Locate(search_.labels.x().Row(point))].points.push_back(point);
-  }
-  for (Bracket& bracket : parent.brackets) {
-    const int32_t child = tree_.Locate(bracket.first);
-    if (child == tree_.Locate(bracket.second)) cells_[child].brackets.push_back(std::move(bracket));
   }
 }
 

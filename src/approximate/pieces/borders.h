@@ -57,6 +57,15 @@ class Borders {
   double Distance() const;
 
  private:
+  // Shares of the border distance. A border aims at the first, since a few more labels are cheap
+  // and fewer points then land on the wrong side. It is accepted at the second, and checked at the
+  // third. With the offset at the domain's edge, that stays within kBorderErrorShare.
+  static constexpr double kAccuracyShare = 0.01;
+  static constexpr double kAcceptedShare = 0.06;
+  static constexpr double kCheckedShare = 0.12;
+  // Lines start this many times a fit's error from it, so that most hold the border.
+  static constexpr double kWidthOverError = 4;
+
   struct Cell {
     enum State { kUnsampled, kOpen, kChecking, kDone, kGivenUp };
 

@@ -22,7 +22,9 @@ constexpr double kMostSamplesOverWanted = 1.5;
 constexpr double kWorstShare = 0.3;
 
 // A solve with this many units takes under a millisecond. With more it pays to share one
-// factorisation, unless the caller has capped the evaluations (any_black_scholes).
+// factorisation, unless the caller has capped the evaluations (any_black_scholes). A caller
+// who gives Jacobians is taken to prize evaluations too, but a goal on the slopes needs so many
+// cells that their own solves would use up the work.
 constexpr int64_t kMostUnitsSolvedAnew = 128;
 
 // Samples that a shared fit was not made on serve as a check, so they may be this much worse than
@@ -33,6 +35,16 @@ constexpr double kOverAimBetweenSamples = 1.5;
 constexpr double kRoundingUnits = 30;
 // The largest of a cell's noisy residuals, beside their median second difference.
 constexpr double kResidualOverNoise = 2.5;
+
+// In a cell's unit coordinates (search.h). A piece's error builds up over much less, so this only
+// weighs the samples, and it is the measured slopes that decide.
+constexpr double kReachInCell = 1;
+// Chords are not fitted, so fresh ones show little more. They count for this much beside a value.
+constexpr double kWeightOfChords = 0.7;
+
+// By Markov's inequality, the slope of a piece's error can be this many times that error, whose
+// degree is one above the piece's.
+double SlopeOverValue(int64_t degree) { return static_cast<double>((degree + 1) * (degree + 1)); }
 
 }  // namespace
 
@@ -50,7 +62,7 @@ CellFitter::CellFitter(const Search& search, Coordinates coordinates, double noi
   const int64_t top = std::ssize(degrees_) - 1;
   design_ = ChebyshevDesign(search.space.dimensions(), SamplesFor(top), search.settings.seed);
   if (Units(top) > kMostUnitsSolvedAnew && !search.settings.max_evaluations &&
-      !search.samples.has_jacobians()) {
+      (!search.samples.has_jacobians() || search.slope_goal.any())) {
     solvers_.resize(degrees_.size());
   }
 }
@@ -83,7 +95,8 @@ std::shared_ptr<const LocalNetwork> CellFitter::Constant(int64_t sample) const {
       LocalNetwork{bases_[0].layer(), coordinates_.inputs, std::move(weights)});
 }
 
-FitPoints CellFitter::Gather(const Scaling& inputs, std::span<const int64_t> samples) const {
+FitPoints CellFitter::Gather(const Space& cell, const Scaling& inputs,
+                             std::span<const int64_t> samples) const {
   const SampleStore& store = search_.samples;
   FitPoints points{store.inputs(), store.outputs()};
   for (const int64_t sample : samples) {
@@ -95,8 +108,9 @@ FitPoints CellFitter::Gather(const Scaling& inputs, std::span<const int64_t> sam
       const double y = store.y()[sample][output];
       const double slope = coordinates_.outputs[output].ScaledSlope(y);
       points.y.push_back(coordinates_.Target(y, output));
-      points.allowed.push_back(std::max(search_.goal.Allowed(output, y) * std::abs(slope),
-                                        std::numeric_limits<double>::min()));
+      points.allowed.push_back(
+          std::max(search_.Allowed(sample, output, cell, kReachInCell) * std::abs(slope),
+                   std::numeric_limits<double>::min()));
       for (int64_t input = 0; store.has_jacobians() && input < points.inputs; ++input) {
         points.jacobians.push_back(store.jacobians()[sample][output * points.inputs + input] *
                                    slope * inputs[input].UnscaledSlope(x[input]));
@@ -134,6 +148,35 @@ double CellFitter::Floor(const Scaling& inputs, const FitPoints& points) const {
   return floor;
 }
 
+// The same for the slopes, in which the noise of the values is magnified.
+double CellFitter::FloorOfSlopes(const Space& cell, std::span<const int64_t> samples,
+                                 int64_t level) const {
+  const SampleStore& store = search_.samples;
+  const double reach = 1 / SlopeOverValue(degrees_[level]);
+  double floor = 0;
+  for (const int64_t sample : samples.first(search_.slope_goal.any() ? samples.size() : 0)) {
+    const double allowed = search_.slope_goal.ErrorOver(reach, cell, store.x().Row(sample));
+    for (int64_t output = 0; output < store.outputs(); ++output) {
+      const double noise = search_.slope_goal.Noise(output, store.y()[sample][output]);
+      floor = std::max(floor, kResidualOverNoise * noise / allowed);
+    }
+  }
+  return floor;
+}
+
+std::optional<SlopeError> CellFitter::WorstSlope(const LocalNetwork& piece, const Box& box,
+                                                 std::span<const int64_t> samples) const {
+  std::optional<SlopeError> worst;
+  if (!search_.slope_goal.any() || !AllFinite(piece.weights)) return worst;
+  VisitSlopeErrors(
+      piece.AsModel(coordinates_.outputs), {search_.samples, search_.chords, search_.slope_goal},
+      samples, [&](int64_t sample) { return box.Contains(search_.samples.x().Row(sample)); },
+      [&](const SlopeError& slope) {
+        if (!worst || slope.Ratio() > worst->Ratio()) worst = slope;
+      });
+  return worst;
+}
+
 const DesignSolver& CellFitter::SolverFor(int64_t level) const {
   const std::lock_guard lock(solvers_mutex_);
   if (solvers_[level]) return *solvers_[level];
@@ -144,7 +187,8 @@ const DesignSolver& CellFitter::SolverFor(int64_t level) const {
       points.x.end()[search_.space.free()[index] - points.inputs] = unit[index];
     }
   }
-  return solvers_[level].emplace(bases_[level], points, resolution_);
+  return solvers_[level].emplace(bases_[level], points, search_.samples.has_jacobians(),
+                                 resolution_);
 }
 
 // Returns how many of the design's points, from its first on, are among the samples.
@@ -237,7 +281,7 @@ CellFit CellFitter::Fit(const Box& box, std::vector<int64_t> samples, int64_t le
   for (const int64_t input : cell.free()) columns[input] = cell.scaling()[input];
   const Scaling inputs(std::move(columns));
   const int64_t on_design = PutDesignFirst(cell, level, samples);
-  const FitPoints points = Gather(inputs, samples);
+  const FitPoints points = Gather(cell, inputs, samples);
   std::vector<Point> units;
   for (const int64_t sample : samples)
     units.push_back(cell.ToUnit(search_.samples.x().Row(sample)));
@@ -251,18 +295,34 @@ CellFit CellFitter::Fit(const Box& box, std::vector<int64_t> samples, int64_t le
                  .roughest_input = 0,
                  .work = 0};
   std::vector<std::optional<SineFit>> fits(level + 1);
+  std::vector<double> slope_ratios(level + 1);
+  const double weight_of_slopes = search_.slope_goal.by_differences() ? kWeightOfChords : 1;
   const auto attempt = [&](int64_t other) {
     if (!fits[other]) {
-      fits[other] = FitLevel(other, points, units, on_design, aim);
-      result.work += fits[other]->work;
+      SineFit& fit = fits[other].emplace(FitLevel(other, points, units, on_design, aim));
+      result.work += fit.work;
+      const std::optional<SlopeError> slope =
+          WorstSlope({bases_[other].layer(), inputs, fit.weights}, box, samples);
+      if (slope) slope_ratios[other] = weight_of_slopes * slope->Ratio();
+      if (slope_ratios[other] > fit.worst_ratio) {
+        fit.worst_ratio = slope_ratios[other];
+        fit.worst_output = slope->output;
+      }
     }
     return Attempt{degrees_[other], fits[other]->worst_ratio};
   };
-  const double floor = Floor(inputs, points);
+  // Only the error of the values falls geometrically with the degree. So for its pace, each slope
+  // counts as it would if that error were magnified as at the top degree.
+  const auto trend = [&](int64_t other) {
+    const double magnified = SlopeOverValue(degrees_.back()) / SlopeOverValue(degrees_[other]);
+    Attempt tried = attempt(other);
+    tried.ratio = std::max(tried.ratio, magnified * slope_ratios[other]);
+    return tried;
+  };
+  const double floor = std::max(Floor(inputs, points), FloorOfSlopes(cell, samples, level));
   const auto share_of_aim = [&](int64_t other) {
     const int64_t lower = ComparisonLevel(degrees_, other);
-    return lower < 0 || attempt(other).ratio <= floor ? 1
-                                                      : ShareOfAim(attempt(lower), attempt(other));
+    return lower < 0 || attempt(other).ratio <= floor ? 1 : ShareOfAim(trend(lower), trend(other));
   };
   const auto passes = [&](int64_t other) {
     return attempt(other).ratio <= aim && attempt(other).ratio <= share_of_aim(other) * aim;
@@ -279,7 +339,7 @@ CellFit CellFitter::Fit(const Box& box, std::vector<int64_t> samples, int64_t le
     result.ratio_at_top_degree = attempt(level).ratio;
     if (!at_top) {
       result.ratio_at_top_degree =
-          lower < 0 ? 0 : ForeseenRatio(attempt(lower), attempt(level), degrees_.back());
+          lower < 0 ? 0 : ForeseenRatio(trend(lower), trend(level), degrees_.back());
     }
     const bool raises = result.ratio_at_top_degree < std::min(aim, attempt(level).ratio);
     result.verdict = raises ? CellFit::kRaiseDegree : CellFit::kHalve;

@@ -65,8 +65,14 @@ class CellFitter {
   int64_t BestInputToHalve(const Box& box, std::span<const int64_t> samples, int64_t level,
                            double aim) const;
 
+  // The piece's worst slope among those that are known at these samples, which the box holds.
+  std::optional<SlopeError> WorstSlope(const LocalNetwork& piece, const Box& box,
+                                       std::span<const int64_t> samples) const;
+
  private:
-  FitPoints Gather(const Scaling& inputs, std::span<const int64_t> samples) const;
+  FitPoints Gather(const Space& cell, const Scaling& inputs,
+                   std::span<const int64_t> samples) const;
+  double FloorOfSlopes(const Space& cell, std::span<const int64_t> samples, int64_t level) const;
   SineFit FitLevel(int64_t level, const FitPoints& points, const std::vector<Point>& units,
                    int64_t on_design, double aim) const;
   const DesignSolver& SolverFor(int64_t level) const;

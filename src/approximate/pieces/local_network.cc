@@ -19,6 +19,14 @@ double LocalNetwork::SumOfSines(std::span<const double> x) const {
   return sum;
 }
 
+Model LocalNetwork::AsModel(const Scaling& outputs) const {
+  Stack stack = WithLastLayer(*basis, weights);
+  Network network(std::move(stack.architecture), std::move(stack.parameters), {.threads = 1});
+  network.SetInputScaling(inputs);
+  network.SetOutputScaling(outputs);
+  return Model(std::move(network));
+}
+
 void ParameterTally::Change(const LocalNetwork& network, int64_t change) {
   const auto count = [&](const void* part, size_t parameters) {
     const int64_t before = uses_[part];

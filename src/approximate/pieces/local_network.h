@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "model/model.h"
 #include "model/piece_tree.h"
 
 namespace uat {
@@ -17,6 +18,8 @@ struct LocalNetwork {
 
   // The first output, for a basis that is one layer of sines.
   double SumOfSines(std::span<const double> x) const;
+  // The piece alone, for one thread.
+  Model AsModel(const Scaling& outputs) const;
 };
 
 // Counts the parameters of a changing set of networks, with each shared one and each basis once.

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "approximate/pieces/cell_design.h"
-#include "approximate/pieces/region_points.h"
 #include "base/vectors.h"
-#include "network/forward.h"
+#include "model/evaluate.h"
 #include "platform/parallel.h"
 
 namespace uat {
@@ -19,14 +17,6 @@ constexpr double kFreshOverAim = 1.7;
 // and many cells are in the same state. Then the aim of all is lowered (any_crease).
 constexpr double kTightening = 0.7;
 constexpr double kLeastCellAim = 0.1;
-// Where a design could be solved at once, samples stand in for it only if they are from before the
-// refinement, as a caller's are, and leave less than this share of it.
-constexpr double kMostlyCovered = 0.25;
-// Fresh points for each of a piece's units, and a few more.
-constexpr double kProbesForUnit = 0.5;
-constexpr int64_t kSpareProbes = 8;
-// Up to this degree a piece cannot bend to meet a corner.
-constexpr int64_t kMostStiffDegree = 2;
 
 // A fit that is far off can point to the wrong input again and again, as when the function is steep
 // only at one face. So after this many cuts in a row along one input, the next is put to the test.
@@ -40,14 +30,6 @@ constexpr double kGainInStage = 1000;
 constexpr double kDefaultParameters = 1e6;
 constexpr double kWorkOfPieces = 4e11;
 
-// A region's extent in a cell is found from this many points for each input, and widened by this
-// share.
-constexpr int64_t kExtentPointsForInput = 48;
-constexpr double kExtentMargin = 0.03;
-// Points are pulled into a region toward its samples. Its outline serves too while those are fewer
-// than this, but a pull toward the outline finds room only in a thin region.
-constexpr size_t kFewestAnchors = 24;
-
 }  // namespace
 
 Refinement::Refinement(Search& search, const Borders& borders, Coordinates coordinates,
@@ -55,6 +37,7 @@ Refinement::Refinement(Search& search, const Borders& borders, Coordinates coord
     : search_(search),
       borders_(borders),
       fitter_(search, std::move(coordinates), noise_ratio),
+      sampler_(search, borders, fitter_),
       aim_(kCellAim) {}
 
 void Refinement::Adopt(CellsByRegion regions) {
@@ -76,7 +59,7 @@ bool Refinement::Absorb() {
   for (; absorbed_ < samples.size(); ++absorbed_) {
     const std::span<const double> x = samples.x().Row(absorbed_);
     const int32_t label = search_.regional() ? search_.labels.At(x).value_or(kOutside) : 0;
-    if (label < 0) continue;
+    if (label < 0 || search_.chords.IsAuxiliary(absorbed_)) continue;
     for (int64_t output = 0; output < samples.outputs(); ++output) {
       if (output_scaling()[output].logarithmic && samples.y()[absorbed_][output] <= 0) return false;
     }
@@ -173,101 +156,9 @@ void Refinement::InParallel(std::vector<Job>& jobs, FunctionRef<void(Job&)> work
   });
 }
 
-std::vector<Point> Refinement::SamplePoints(const RegionCell& cell) const {
-  std::vector<Point> points;
-  for (const int64_t sample : cell.samples) {
-    const std::span<const double> x = search_.samples.x().Row(sample);
-    points.emplace_back(x.begin(), x.end());
-  }
-  return points;
-}
-
-// Points that are known to be in the region's part of the cell.
-std::vector<Point> Refinement::Anchors(const Job& job) const {
-  const RegionCells& region = regions_.at(job.label);
-  std::vector<Point> points = SamplePoints(region.cells[job.index]);
-  Append(points, borders_.Outline(job.label, region.tree[job.index].box));
-  return points;
-}
-
-// Empty if the region seems to have no part in the cell.
-Box Refinement::FindExtent(const Job& job, Random& random) const {
-  const Box& whole = regions_.at(job.label).tree[job.index].box;
-  if (!search_.regional()) return whole;
-  const Space space = search_.space.Part(whole);
-  const std::vector<Point> design =
-      ChebyshevDesign(space.dimensions(), kExtentPointsForInput * space.dimensions(), job.seed);
-  std::vector<Point> points = Anchors(job);
-  bool partial = false;
-  Append(points, PointsInRegion(borders_, job.label, space, design, points, random, &partial));
-  if (!partial || points.empty()) return points.empty() ? Box{} : whole;
-  for (Point& point : points) point = space.ToUnit(point);
-  Box extent = BoundingBox(points);
-  for (int64_t index = 0; index < space.dimensions(); ++index) {
-    // Its side must stay far above rounding, even for a single point.
-    const double margin =
-        std::max(kExtentMargin * (extent.upper[index] - extent.lower[index]), 1e-6);
-    extent.lower[index] -= margin;
-    extent.upper[index] += margin;
-  }
-  extent = {space.FromUnit(extent.lower), space.FromUnit(extent.upper)};
-  for (const int64_t input : space.free()) {
-    if (extent.lower[input] >= extent.upper[input]) return whole;
-  }
-  return extent;
-}
-
-void Refinement::ChoosePoints(Job& job) {
-  RegionCell& cell = CellOf(job);
-  Random random(job.seed);
-  if (cell.extent.lower.empty()) cell.extent = FindExtent(job, random);
-  if (cell.extent.lower.empty()) return;
-  const Space space = search_.space.Part(cell.extent);
-  const std::vector<Point> anchors =
-      cell.samples.size() < kFewestAnchors ? Anchors(job) : SamplePoints(cell);
-  if (cell.state == RegionCell::kFitted) {
-    const auto units = static_cast<double>(cell.network->basis->architecture.outputs());
-    const int64_t count = static_cast<int64_t>(kProbesForUnit * units) + kSpareProbes;
-    std::vector<Point> probes = CellProbes(space.dimensions(), count, random);
-    if (fitter_.degrees()[cell.level] > kMostStiffDegree)
-      Append(probes, CornerProbes(space.dimensions()));
-    // Errors peak at a border as they do at a face.
-    const std::vector<Point> outline = borders_.Outline(job.label, cell.extent);
-    for (int64_t probe = 0;
-         search_.HasBorders() && probe < std::min(count, 2 * std::ssize(outline)); ++probe) {
-      probes.push_back(space.ToUnit(outline[random.Below(std::ssize(outline))]));
-    }
-    job.points = PointsInRegion(borders_, job.label, space, probes, anchors, random);
-    return;
-  }
-  bool partial = false;
-  const std::vector<Point> design = PointsInRegion(
-      borders_, job.label, space, fitter_.Design(cell.level), anchors, random, &partial);
-  const auto in_units = [&](std::vector<Point> points) {
-    for (Point& point : points) point = space.ToUnit(point);
-    return points;
-  };
-  const std::vector<int64_t> uncovered =
-      UncoveredPoints(in_units(design), in_units(SamplePoints(cell)));
-  const bool paid_for =
-      2 * std::ranges::count_if(cell.samples,
-                                [&](int64_t sample) { return sample < earlier_samples_; }) >
-          std::ssize(design) &&
-      static_cast<double>(uncovered.size()) < kMostlyCovered * static_cast<double>(design.size());
-  if (fitter_.PrefersWholeDesign() && !partial && !paid_for) {
-    job.points = design;
-    return;
-  }
-  for (const int64_t index : uncovered) job.points.push_back(design[index]);
-}
-
 // The piece's worst ratio at the job's points.
 double Refinement::FreshRatio(const Job& job, const RegionCell& cell) const {
   const SampleStore& samples = search_.samples;
-  Stack stack = WithLastLayer(*cell.network->basis, cell.network->weights);
-  Network network(std::move(stack.architecture), std::move(stack.parameters), {.threads = 1});
-  network.SetInputScaling(cell.network->inputs);
-  network.SetOutputScaling(output_scaling());
   std::vector<int64_t> fresh;
   std::vector<double> x;
   for (const Point& point : job.points) {
@@ -276,9 +167,10 @@ double Refinement::FreshRatio(const Job& job, const RegionCell& cell) const {
     fresh.push_back(samples.Find(point));
     Append(x, point);
   }
-  const std::vector<double> y =
-      Predictions<double>(network, {x.data(), std::ssize(fresh), samples.inputs()});
-  double worst = 0;
+  const std::vector<double> y = Predictions<double>(
+      cell.network->AsModel(output_scaling()), {x.data(), std::ssize(fresh), samples.inputs()});
+  const std::optional<SlopeError> slope = fitter_.WorstSlope(*cell.network, cell.extent, fresh);
+  double worst = slope ? slope->Ratio() : 0;
   for (size_t entry = 0; entry < y.size(); ++entry) {
     const int64_t output = entry % samples.outputs();
     const double value = samples.y()[fresh[entry / samples.outputs()]][output];
@@ -406,15 +298,23 @@ std::optional<StopReason> Refinement::Judge(const std::vector<Job>& jobs) {
 Resumable<std::optional<StopReason>> Refinement::Step() {
   const double aim = RoundAim();
   std::vector<Job> jobs = ChooseJobs(aim);
-  InParallel(jobs, [&](Job& job) { ChoosePoints(job); });
+  InParallel(jobs, [&](Job& job) {
+    RegionCell& cell = CellOf(job);
+    const Box& whole = regions_.at(job.label).tree[job.index].box;
+    job.points = sampler_.ChoosePoints(job.label, whole, cell, job.seed);
+  });
   // Cells whose points the evaluations do not reach stay as they are.
   std::vector<Point> points;
   size_t served = 0;
-  for (; served < jobs.size() && std::ssize(points) < search_.Spare(); ++served) {
+  const int64_t affordable = CeilDivide(search_.Spare(), search_.slope_goal.EvaluationsAtPoint());
+  for (; served < jobs.size() && std::ssize(points) < affordable; ++served) {
     Append(points, jobs[served].points);
   }
   jobs.erase(jobs.begin() + served, jobs.end());
   co_await search_.Evaluate(std::move(points));
+  std::vector<WantedChord> chords;
+  for (const Job& job : jobs) Append(chords, sampler_.ChooseChords(CellOf(job), job.points));
+  co_await SampleChords(search_, std::move(chords));
   if (!Absorb()) co_return std::nullopt;
 
   search_.monitor.BeginStage("refining", 0.05, 1);

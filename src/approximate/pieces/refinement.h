@@ -2,7 +2,7 @@
 // their cells where it is not.
 //
 // This is hp-refinement (Gui and Babuška, 1986). In each round every open cell is given the samples
-// that it lacks (cell_design.h) and fitted (cell_fit.h). One that passes takes the lowest degree
+// that it lacks (cell_sampler.h) and fitted (cell_fit.h). One that passes takes the lowest degree
 // that does, and is then checked on fresh points. One that fails is raised or halved
 // (refinement_rules.h), and its samples serve again. The error falls geometrically with the number
 // of parameters, even beside a singular point, and a fit is one linear solve. But the cells
@@ -11,6 +11,7 @@
 
 #include "approximate/pieces/borders.h"
 #include "approximate/pieces/cell_fit.h"
+#include "approximate/pieces/cell_sampler.h"
 #include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/region_cells.h"
 
@@ -60,10 +61,6 @@ class Refinement {
   std::vector<Job> ChooseJobs(double aim);
   double RoundAim() const;
   void InParallel(std::vector<Job>& jobs, FunctionRef<void(Job&)> work);
-  void ChoosePoints(Job& job);
-  std::vector<Point> SamplePoints(const RegionCell& cell) const;
-  std::vector<Point> Anchors(const Job& job) const;
-  Box FindExtent(const Job& job, Random& random) const;
   void FitOrCheck(Job& job, double aim);
   double FreshRatio(const Job& job, const RegionCell& cell) const;
   void Apply(const Job& job, double aim);
@@ -77,10 +74,10 @@ class Refinement {
   Search& search_;
   const Borders& borders_;
   CellFitter fitter_;
+  CellSampler sampler_;
   CellsByRegion regions_;
   double aim_;  // for a cell's worst ratio at its own samples
   int failed_checks_ = 0;
-  int64_t earlier_samples_ = search_.samples.size();
   int64_t absorbed_ = 0;
   ParameterTally tally_;
   int64_t width_ = search_.samples.outputs();

@@ -14,8 +14,6 @@ namespace {
 
 // A region has passed a check of its own, so the model's check seldom fails twice.
 constexpr int kMostPasses = 3;
-// A plain search's default cap on its evaluations.
-constexpr double kEvaluationsOfRegion = 200'000;
 
 // The plain search of one region, which gets its values through the search of the whole box.
 class RegionSearch {
@@ -36,6 +34,7 @@ class RegionSearch {
     }
     search_.has_final_logarithms = true;
     TakeSamples();
+    TakeChords();
   }
 
   // False for a region that is thinner than the border distance.
@@ -69,8 +68,8 @@ class RegionSearch {
     for (const Scaling::Column& column : whole_.space.scaling().columns()) {
       settings.log_inputs.push_back(column.logarithmic ? 1 : 0);
     }
-    const int64_t usual = std::llround(kEvaluationsOfRegion * std::max(1.0, settings.effort));
-    settings.max_evaluations = std::clamp<int64_t>(whole_.Spare() / shares, 1, usual);
+    settings.max_evaluations =
+        std::clamp<int64_t>(whole_.Spare() / shares, 1, DefaultEvaluations(settings.effort));
     if (settings.max_parameters) {
       settings.max_parameters = (*settings.max_parameters - borders_.parameter_count()) / shares;
     }
@@ -106,6 +105,19 @@ class RegionSearch {
                           samples.y().Rows(taken_, 1),
                           samples.has_jacobians() ? samples.jacobians()[taken_] : nullptr);
       if (anchors_.size() < kMostAnchors) anchors_.emplace_back(x.begin(), x.end());
+    }
+  }
+
+  // Those on which the whole model may have failed its check.
+  void TakeChords() {
+    const auto own = [&](int64_t sample) {
+      return search_.samples.Find(whole_.samples.x().Row(sample));
+    };
+    for (const Chord& chord : whole_.chords.all()) {
+      if (own(chord.sample) < 0 || own(chord.end) < 0) continue;
+      search_.chords.Add({chord.input, own(chord.sample), own(chord.end),
+                          chord.second_end < 0 ? -1 : own(chord.second_end)});
+      search_.chords.MarkAuxiliary(own(chord.end));
     }
   }
 

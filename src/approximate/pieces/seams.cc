@@ -91,12 +91,11 @@ class SeamWalk {
 
 }  // namespace
 
-Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal,
-                   std::span<const int64_t> wraps) {
+Seams MeasureSeams(const Model& model, const Search& search, std::span<const int64_t> wraps) {
   const int64_t inputs = model.inputs();
   const int64_t outputs = model.outputs();
   Seams seams{std::vector<double>(outputs), std::vector<double>(outputs), {}};
-  const std::vector<double> storage = SeamWalk(model.pieces(), space, wraps).Pairs();
+  const std::vector<double> storage = SeamWalk(model.pieces(), search.space, wraps).Pairs();
   const Matrix x(storage.data(), std::ssize(storage) / inputs, inputs);
   const int64_t at_once = 2 * CeilDivide(kJacobianEntriesAtOnce, 2 * inputs * outputs);
   std::vector<double> ratios(x.rows / 2);
@@ -112,11 +111,13 @@ Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal,
         double& value_step = seams.value_steps[output];
         value_step = std::max(value_step, std::abs(y[row][output] - y[row + 1][output]));
         double& ratio = ratios[(first + row) / 2];
-        ratio = std::max(ratio, goal.Ratio(output, y[row][output], y[row + 1][output]));
-        for (int64_t entry = output * inputs; entry < (output + 1) * inputs; ++entry) {
-          double& slope_step = seams.slope_steps[output];
-          slope_step =
-              std::max(slope_step, std::abs(jacobians[row][entry] - jacobians[row + 1][entry]));
+        ratio = std::max(ratio, search.goal.Ratio(output, y[row][output], y[row + 1][output]));
+        for (int64_t input = 0; input < inputs; ++input) {
+          const int64_t entry = output * inputs + input;
+          const double step = std::abs(jacobians[row][entry] - jacobians[row + 1][entry]);
+          seams.slope_steps[output] = std::max(seams.slope_steps[output], step);
+          const double tolerance = search.slope_goal.tolerance(input);
+          if (tolerance > 0) ratio = std::max(ratio, step / tolerance);
         }
       }
     }

@@ -5,9 +5,7 @@
 
 #include <vector>
 
-#include "approximate/goal.h"
-#include "approximate/space.h"
-#include "model/model.h"
+#include "approximate/search.h"
 
 namespace uat {
 
@@ -15,12 +13,11 @@ struct Seams {
   // The largest steps that were found, for each output, in the user's units.
   std::vector<double> value_steps;
   std::vector<double> slope_steps;  // along any input
-  // Both sides of the largest steps beside the goal. At least one of each two is that far wrong.
+  // Both sides of the largest steps beside their goals. At least one of each two is that far wrong.
   std::vector<Point> worst_points;
 };
 
 // Of a model that is not yet wrapped. The two faces of the box meet along each input in `wraps`.
-Seams MeasureSeams(const Model& model, const Space& space, const Goal& goal,
-                   std::span<const int64_t> wraps = {});
+Seams MeasureSeams(const Model& model, const Search& search, std::span<const int64_t> wraps = {});
 
 }  // namespace uat

@@ -65,6 +65,39 @@ bool NeedSeparateSolves(const FitPoints& points, std::span<const int64_t> rows) 
   return false;
 }
 
+// A slope counts for what it does over the distance between points.
+double ReachOf(const SineBasis& basis, int64_t channel) {
+  return channel == 0 ? 1 : 1 / static_cast<double>(basis.degree());
+}
+
+// [units + 1, equations]: the values at these rows, each times its factor, and then their slopes
+// along each input, for as many as there is room.
+void FillSystem(const SineBasis& basis, const FitPoints& points, std::span<const int64_t> rows,
+                std::span<const double> factors, Matrix<double> system) {
+  const int64_t size = std::ssize(rows);
+  UnitValues features(basis, points, rows);
+  for (int64_t channel = 0; channel * size < system.columns; ++channel) {
+    if (channel == 1) features.SwitchToCosines(basis);
+    for (int64_t unit = 0; unit < basis.units(); ++unit) {
+      const double gain =
+          basis.Gain(unit) *
+          (channel == 0 ? 1 : ReachOf(basis, channel) * basis.Frequency(channel - 1, unit));
+      double* const row = system[unit] + channel * size;
+      for (int64_t index = 0; index < size; ++index) {
+        row[index] = gain * factors[index] * features.values()[unit][index];
+      }
+    }
+  }
+  std::ranges::fill(system.Row(basis.units()), 0);
+  std::ranges::copy(factors, system[basis.units()]);
+}
+
+// Of the value less `offset`, or of a slope.
+double TargetOf(const FitPoints& points, int64_t entry, int64_t channel, double offset) {
+  return channel == 0 ? points.y[entry] - offset
+                      : points.jacobians[entry * points.inputs + channel - 1];
+}
+
 // Fills the columns of `weights` for `count` outputs from `first` on, which share their row
 // weights. Returns the work.
 double SolveOutputs(const SineBasis& basis, const FitPoints& points, std::span<const int64_t> rows,
@@ -87,30 +120,13 @@ double SolveOutputs(const SineBasis& basis, const FitPoints& points, std::span<c
   // The first value is taken off, so that the penalty does not pull the bias toward zero.
   const double* const offsets = &points.y[rows[0] * points.outputs + first];
 
-  UnitValues features(basis, points, rows);
+  FillSystem(basis, points, rows, factors, system);
   for (int64_t channel = 0; channel <= slopes; ++channel) {
-    if (channel == 1) features.SwitchToCosines(basis);
-    // A slope counts for what it does over the distance between points.
-    const double reach = channel == 0 ? 1 : 1 / static_cast<double>(basis.degree());
-    for (int64_t unit = 0; unit <= units; ++unit) {
-      double* const row = system[unit] + channel * size;
-      if (unit == units) {
-        for (int64_t index = 0; index < size; ++index)
-          row[index] = channel == 0 ? factors[index] : 0;
-        continue;
-      }
-      const double gain =
-          basis.Gain(unit) * (channel == 0 ? 1 : reach * basis.Frequency(channel - 1, unit));
-      for (int64_t index = 0; index < size; ++index) {
-        row[index] = gain * factors[index] * features.values()[unit][index];
-      }
-    }
     for (int64_t side = 0; side < count; ++side) {
       for (int64_t index = 0; index < size; ++index) {
         const int64_t entry = rows[index] * points.outputs + first + side;
-        const double target = channel == 0 ? points.y[entry] - offsets[side]
-                                           : points.jacobians[entry * points.inputs + channel - 1];
-        sides[side][channel * size + index] = reach * factors[index] * target;
+        sides[side][channel * size + index] = ReachOf(basis, channel) * factors[index] *
+                                              TargetOf(points, entry, channel, offsets[side]);
       }
     }
   }
@@ -177,31 +193,36 @@ SineFit FitSines(const SineBasis& basis, const FitPoints& points, std::span<cons
   return fit;
 }
 
-DesignSolver::DesignSolver(const SineBasis& basis, const FitPoints& design, double resolution)
-    : basis_(basis), size_(design.size()) {
-  std::vector<double> storage((basis.units() + 1) * size_, 1);
-  const Matrix<double> system(storage.data(), basis.units() + 1, size_);
-  Copy(UnitValues(basis, design, FirstRows(size_)).values(), system);
-  for (int64_t unit = 0; unit < basis.units(); ++unit) Multiply(system.Row(unit), basis.Gain(unit));
+DesignSolver::DesignSolver(const SineBasis& basis, const FitPoints& design, bool has_jacobians,
+                           double resolution)
+    : basis_(basis),
+      size_(design.size()),
+      equations_(size_ * (1 + (has_jacobians ? design.inputs : 0))) {
+  std::vector<double> storage((basis.units() + 1) * equations_);
+  const Matrix<double> system(storage.data(), basis.units() + 1, equations_);
+  FillSystem(basis, design, FirstRows(size_), std::vector<double>(size_, 1), system);
   factors_ = FactorizeRidge(system, Ridge(resolution));
 }
 
 bool DesignSolver::Suits(const FitPoints& points) const {
-  return points.jacobians.empty() && !NeedSeparateSolves(points, FirstRows(size_));
+  return !NeedSeparateSolves(points, FirstRows(size_));
 }
 
 SineFit DesignSolver::Fit(const FitPoints& points, double aim) const {
   const int64_t functions = basis_.units() + 1;
-  const Matrix orthogonal(factors_.orthogonal.data(), functions, size_);
+  const Matrix orthogonal(factors_.orthogonal.data(), functions, equations_);
   SineFit fit{.weights = std::vector<double>(functions * points.outputs),
               .ratios = std::vector<double>(points.size()),
-              .work = static_cast<double>(3 * functions * size_ * points.outputs)};
-  std::vector<double> errors(size_);
+              .work = static_cast<double>(3 * functions * equations_ * points.outputs)};
+  std::vector<double> errors(equations_);
   std::vector<double> solution(functions);
   for (int64_t output = 0; output < points.outputs; ++output) {
     const double offset = points.y[output];
-    for (int64_t row = 0; row < size_; ++row)
-      errors[row] = offset - points.y[row * points.outputs + output];
+    for (int64_t equation = 0; equation < equations_; ++equation) {
+      const int64_t channel = equation / size_;
+      const int64_t entry = equation % size_ * points.outputs + output;
+      errors[equation] = -ReachOf(basis_, channel) * TargetOf(points, entry, channel, offset);
+    }
     const std::vector<double> targets = errors;
     for (int64_t function = 0; function < functions; ++function) {
       solution[function] = -Dot(orthogonal.Row(function), targets);

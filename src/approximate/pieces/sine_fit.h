@@ -40,10 +40,11 @@ SineFit FitSines(const SineBasis& basis, const FitPoints& points, std::span<cons
 // makes a fit cost the square of the units and not their cube.
 class DesignSolver {
  public:
-  DesignSolver(const SineBasis& basis, const FitPoints& design, double resolution);
+  DesignSolver(const SineBasis& basis, const FitPoints& design, bool has_jacobians,
+               double resolution);
 
   int64_t size() const { return size_; }
-  // False if the points have Jacobians, or need weights.
+  // False if the points need weights.
   bool Suits(const FitPoints& points) const;
   // The points after the design are measured only if the fit is within `aim` on it.
   SineFit Fit(const FitPoints& points, double aim) const;
@@ -51,6 +52,7 @@ class DesignSolver {
  private:
   const SineBasis& basis_;
   int64_t size_;
+  int64_t equations_;  // the values, and any slopes
   RidgeFactors factors_;
 };
 

@@ -73,8 +73,11 @@ void PieceStrategy::AbsorbSamples() {
 // room under the cap on the parameters.
 std::optional<Misfit> PieceStrategy::Offer(bool regardless) {
   samples_at_offer_ = search_.samples.size();
-  const std::optional<Combinations> combinations =
-      FindCombinations(search_, {search_.space.scaling(), refinement_->output_scaling()});
+  std::optional<Combinations> combinations;
+  if (combines_outputs_) {
+    combinations =
+        FindCombinations(search_, {search_.space.scaling(), refinement_->output_scaling()});
+  }
   refinement_->ExpectWidth(combinations ? combinations->count : search_.samples.outputs());
   Model model = AssemblePieces(search_, borders_, refinement_->regions(),
                                refinement_->output_scaling(), combinations);
@@ -115,6 +118,13 @@ Resumable<StopReason> PieceStrategy::Finish() {
     if (search_.regional()) search_.border_distance = borders_.Distance();
     if (worst <= kPass && !mislabelled) co_return StopReason::kToleranceMet;
     AbsorbSamples();
+    // Combinations are chosen by the values alone, and no cell can make up for slopes that they
+    // lose.
+    if (search_.slope_goal.any() && search_.samples.outputs() > 1 &&
+        std::exchange(combines_outputs_, false)) {
+      const std::optional<Misfit> uncombined = Offer(true);
+      if (uncombined && uncombined->worst_ratio <= kPass && !mislabelled) continue;
+    }
     refinement_->Reopen(search_.Measure(search_.Best()));
     if (!mislabelled && !refinement_->HasWork()) co_return StopReason::kStalled;
     const std::optional<StopReason> reason = co_await Build();

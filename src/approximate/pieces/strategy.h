@@ -33,6 +33,7 @@ class PieceStrategy {
   Borders borders_;
   std::optional<Refinement> refinement_;
   int64_t samples_at_offer_ = 0;
+  bool combines_outputs_ = true;
 };
 
 // Gives the search the logarithms of its start, if a PieceStrategy would continue from that.

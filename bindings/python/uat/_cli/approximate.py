@@ -8,7 +8,7 @@ import math
 import shlex
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +19,7 @@ from uat._cli import messages, option_flags, saving
 from uat._cli.messages import DataError, UsageError
 from uat._convert.arrays import Array
 from uat._convert.text import counted
+from uat._fitting.columns import SHAPE_OPTIONS
 
 USAGE = "FILE.py:FUNCTION --box LOW:HIGH... --tolerance T -o MODEL [options]"
 
@@ -77,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = option_flags.chosen_options(arguments, "approximate")
     if "tolerance" not in options and "relative" not in options:
         raise UsageError("give the goal with --tolerance, --relative or both")
-    options |= _options_by_input(arguments, names)
+    options |= _options_by_input(arguments, names) | _shapes(arguments, names, start)
 
     def named(net: uat.Network) -> uat.Network:
         net.input_names = names if any(given) else None
@@ -107,12 +108,45 @@ def run(arguments: argparse.Namespace) -> int:
     return messages.SUCCESS
 
 
-def _options_by_input(arguments: argparse.Namespace, names: list[str]) -> dict[str, Any]:
+def _finder(names: Sequence[str]) -> Callable[[str], list[str]]:
+    """Turns a word of names, or of numbers from 1, into names."""
     by_number = {str(number): name for number, name in enumerate(names, 1)}
+    return lambda word: [by_number.get(part, part) for part in word.split(",")]
 
-    def find(word: str) -> list[str]:
-        return [by_number.get(part, part) for part in word.split(",")]
 
+def _shapes(
+    arguments: argparse.Namespace, names: list[str], start: uat.Network | None
+) -> dict[str, Any]:
+    """The function has not run yet, so its outputs go by number unless a start names them."""
+    outputs = start.output_names if start else None
+    shapes: dict[str, Any] = {}
+    for option in SHAPE_OPTIONS:
+        by_output: dict[str, list[int]] = {}
+        for word in getattr(arguments, option):
+            output, _, rest = ("", "", word) if word in names else word.rpartition(":")
+            picked = option_flags.picked_names(option, [rest], names, _finder(names))
+            by_output.setdefault(output, []).extend(map(names.index, picked))
+        if "" in by_output and len(by_output) > 1:
+            raise UsageError(f"give {messages.flag(option)} an OUTPUT: each time, or never")
+        shapes[option] = by_output.get("") or {
+            _output_index(option, output, outputs): own for output, own in by_output.items()
+        }
+    return {option: keys for option, keys in shapes.items() if keys}
+
+
+def _output_index(option: str, word: str, names: Sequence[str] | None) -> int:
+    if names and word in names:
+        return names.index(word)
+    if not (word.isdecimal() and int(word) > 0):
+        raise UsageError(
+            f"{messages.flag(option)} has the output {messages.quoted(word)}, "
+            "but needs its number, counted from 1"
+        )
+    return int(word) - 1
+
+
+def _options_by_input(arguments: argparse.Namespace, names: list[str]) -> dict[str, Any]:
+    find = _finder(names)
     logged = option_flags.picked_names("log_inputs", arguments.log_inputs, names, find)
     periods = {
         name: period

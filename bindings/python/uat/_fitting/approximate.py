@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from uat._convert.arrays import Array, as_doubles
 from uat._fitting.approximation import Approximation
-from uat._fitting.columns import Key
+from uat._fitting.columns import Key, ShapeKeys
 from uat._fitting.labels import Function
 from uat._fitting.progress import ProgressOption
 from uat._model.network import Network
@@ -22,10 +22,14 @@ def approximate(
     tolerance: ArrayLike = 0.0,
     *,
     relative: ArrayLike = 0.0,
+    slope_tolerance: ArrayLike | None = None,
     vectorized: bool = True,
     jacobians: bool = False,
     regions: Function | None = None,
     periodic: Mapping[Key, float] | ArrayLike | None = None,
+    increasing: ShapeKeys | None = None,
+    decreasing: ShapeKeys | None = None,
+    convex: ShapeKeys | None = None,
     start: Network | None = None,
     samples: Sequence[ArrayLike | None] | None = None,
     progress: ProgressOption = None,
@@ -36,6 +40,8 @@ def approximate(
     f maps (rows, inputs) to (rows,) or (rows, outputs). Each part of the goal is one number, or one
     for each output. `report.max_error` is measured on fresh points; it is not a proof.
 
+    slope_tolerance: the most that any slope may be off: one number, or one for each input, with 0
+        for no goal. Without `jacobians` it is checked by differences, which cost evaluations.
     vectorized: if False, f takes one point, (inputs,), and gives a number or (outputs,). Then
         `regions` takes one point too, and a single NaN serves for all outputs of a skipped point.
     jacobians: if True, f gives a pair: its values, and their Jacobians as (rows, outputs, inputs).
@@ -43,6 +49,8 @@ def approximate(
         smooth within a region. A negative label is outside the domain, where f is never called.
     periodic: {input: period}, by name or index, for the inputs in which f repeats. So will the
         network, exactly.
+    increasing, decreasing, convex: the inputs in which every output is guaranteed to have that
+        shape, or {output: inputs}. The result is then one network. See docs/shapes.md.
     start: a network to continue from. The result is no worse, and has its names. Its samples are
         not used, since f may have changed. If f has not, pass `samples=start.samples` too.
     samples: the `samples` of an earlier network or exception, which are not paid for again.
@@ -65,10 +73,14 @@ def approximate(
         upper,
         tolerance,
         relative=relative,
+        slope_tolerance=slope_tolerance,
         vectorized=vectorized,
         jacobians=jacobians,
         regions=regions,
         periodic=periodic,
+        increasing=increasing,
+        decreasing=decreasing,
+        convex=convex,
         start=start,
         samples=samples,
         progress=progress,

@@ -13,7 +13,7 @@ from uat._binding.signatures import REGIONS_CALLBACK
 from uat._convert.arrays import Array, as_doubles, pointer
 from uat._convert.frames import as_table, point_names
 from uat._convert.scalars import as_integer
-from uat._fitting.columns import Key, as_periods
+from uat._fitting.columns import Key, Names, ShapeKeys, as_periods, shape_flags
 from uat._fitting.fit import as_jacobians
 from uat._fitting.labels import Function, as_labels, label_batch, label_point
 from uat._fitting.progress import ProgressOption, Watcher
@@ -22,6 +22,7 @@ from uat._model.network import Network
 from uat._model.samples import Samples
 
 _TOLERANCE_NOT_MET = 1
+_MOST_OUTPUTS = 65536  # UAT_MAX_WIDTH
 
 
 class ToleranceNotMet(RuntimeError):
@@ -61,10 +62,14 @@ class Approximation:
         tolerance: ArrayLike = 0.0,
         *,
         relative: ArrayLike = 0.0,
+        slope_tolerance: ArrayLike | None = None,
         vectorized: bool = True,
         jacobians: bool = False,
         regions: Function | bool | None = None,
         periodic: Mapping[Key, float] | ArrayLike | None = None,
+        increasing: ShapeKeys | None = None,
+        decreasing: ShapeKeys | None = None,
+        convex: ShapeKeys | None = None,
         start: Network | None = None,
         samples: Sequence[ArrayLike | None] | None = None,
         progress: ProgressOption = None,
@@ -85,9 +90,10 @@ class Approximation:
                 f"lower has shape {low.shape} and upper {high.shape}; each must be (inputs,)"
             )
         options["periodic"] = as_periods(periodic, self._names, low.size)
-        settings = as_options(
-            {"tolerance": tolerance, "relative": relative, "jacobians": jacobians, **options}
-        )
+        shapes = {"increasing": increasing, "decreasing": decreasing, "convex": convex}
+        options |= _shape_options(shapes, self._names, low.size, start)
+        goal = {"tolerance": tolerance, "relative": relative, "slope_tolerance": slope_tolerance}
+        settings = as_options({**goal, "jacobians": jacobians, **options})
         self._watcher = Watcher(progress, settings)
         self._inputs, self._has_jacobians = low.size, bool(jacobians)
         self._regions, self._vectorized = regions if callable(regions) else None, vectorized
@@ -228,6 +234,26 @@ class Approximation:
             return pointer(values), None, rows, outputs
         slopes = as_doubles("jacobians", as_jacobians(jacobians, rows, outputs, self._inputs))
         return pointer(values), pointer(slopes), rows, outputs
+
+
+def _shape_options(
+    shapes: dict[str, Any], names: Names, inputs: int, start: Network | None
+) -> dict[str, Any]:
+    """Without a start the outputs are not known yet, so a last row of flags stands for the rest."""
+    outputs = start.output_count if start else 1
+    for option, keys in shapes.items():
+        for key in keys if isinstance(keys, Mapping) and not start else ():
+            if (
+                isinstance(key, str)
+                or not 0 <= as_integer(f"an output of {option}", key) < _MOST_OUTPUTS
+            ):
+                raise ValueError(
+                    f"{option} has the output {key!r}; without a start that has named outputs, "
+                    "each must be given by its index, counted from 0"
+                )
+            outputs = max(outputs, key + 2)
+    shape_flags(shapes, names, inputs, start.output_names if start else None, outputs)
+    return shapes
 
 
 def _input_names(of_box: Sequence[str] | None, start: Network | None) -> Sequence[str] | None:
