@@ -44,13 +44,24 @@ constexpr double kLabelStep = 0.25;
 constexpr int64_t kMostInputsForSlabs = 128;
 constexpr int64_t kRowsPerInputForSlabs = 4;
 
+// An input that was constant has this share of its size for a span. The reach then leaves room for
+// rounding to float, and for no other value. A 0 has no size, so it is taken to have a small one.
+constexpr double kSpanOfConstant = 1e-4;
+constexpr double kSizeOfZero = 1e-6;
+constexpr double kLeastSizeOfConstant = 1e-30;  // the inverse span must fit in a float
+
 constexpr int64_t kRowsInStrayTask = 8192;
+
+bool WasConstant(const Model& model, int64_t input) {
+  return model.domain().lower[input] == model.domain().upper[input];
+}
 
 SupportCoordinate NumberCoordinate(const Model& model, int64_t input) {
   double lower = model.domain().lower[input];
   double upper = model.domain().upper[input];
   const double period = model.encoding() != nullptr ? (*model.encoding())[input].period : 0;
   SupportCoordinate coordinate{input, SupportCoordinate::kNumber};
+  double size = std::max(std::abs(lower), period);  // to which rounding is in proportion
   if (period > 0) {  // the seam goes in the middle of the arc that the rows leave out
     coordinate.kind = SupportCoordinate::kAngle;
     coordinate.start = (lower + upper - period) / 2;
@@ -60,9 +71,11 @@ SupportCoordinate NumberCoordinate(const Model& model, int64_t input) {
     coordinate.kind = SupportCoordinate::kLogarithm;
     lower = std::log(lower);
     upper = std::log(upper);
+    size = std::max(std::abs(lower), 1.0);
   }
   coordinate.shift = lower;
-  const double inverse = 1 / (upper - lower);
+  if (size < kLeastSizeOfConstant) size = kSizeOfZero;
+  const double inverse = 1 / (WasConstant(model, input) ? kSpanOfConstant * size : upper - lower);
   coordinate.inverse_scale = std::isnormal(inverse) ? inverse : 1 / std::max(std::abs(lower), 1.0);
   return coordinate;
 }
@@ -109,9 +122,7 @@ class SupportLearner {
     NoteGaps();
     const SupportSample sample = Sampled(rows_);
     const SupportPoints points = PointsOfSample(sample);
-    box_count_ =
-        std::clamp(std::ssize(points) / kRowsInBox, int64_t{1},
-                   std::clamp(kSidesOfAllBoxes / size(), kFewestBoxesAllowed, kMostBoxesAllowed));
+    box_count_ = std::clamp(std::ssize(points) / kRowsInBox, int64_t{1}, BoxesAllowed());
     parts_.boxes = CoveringBoxes(points, size(), box_count_);
     if (numbers_ >= 2 && numbers_ <= kMostInputsForSlabs &&
         WholeRows(points) >= kRowsPerInputForSlabs * numbers_) {
@@ -134,6 +145,12 @@ class SupportLearner {
   int64_t size() const { return std::ssize(parts_.coordinates); }
   int64_t SampleRows() const { return std::min(kSupportSampleRows, kSupportSampleValues / size()); }
 
+  // Constant inputs may double a call's time before they cost the others any boxes.
+  int64_t BoxesAllowed() const {
+    const int64_t sides = std::max(size() - constants_, CeilDivide(size(), 2));
+    return std::clamp(kSidesOfAllBoxes / sides, kFewestBoxesAllowed, kMostBoxesAllowed);
+  }
+
   int64_t WholeRows(const SupportPoints& points) const {
     return std::ranges::count_if(
         points, [&](const float* point) { return AllFinite(std::span(point, size())); });
@@ -146,12 +163,17 @@ class SupportLearner {
                (*model_.encoding())[input].period;
   }
 
-  // The numbers and angles come first. There is always at least one coordinate.
+  // The numbers and angles come first. The unused inputs that were constant come last, as the rows
+  // cannot show that those do not matter. There is always at least one coordinate.
   void ChooseCoordinates(const std::vector<int64_t>& unused) {
     const Encoding* encoding = model_.encoding();
+    std::vector<int64_t> constants;
     for (int64_t input = 0; input < model_.inputs(); ++input) {
-      if (std::ssize(unused) < model_.inputs() && std::ranges::count(unused, input) > 0) continue;
-      if (encoding != nullptr && (*encoding)[input].kind == InputEncoding::kCategory) {
+      const bool is_category =
+          encoding != nullptr && (*encoding)[input].kind == InputEncoding::kCategory;
+      if (std::ssize(unused) < model_.inputs() && std::ranges::count(unused, input) > 0) {
+        if (!is_category && WasConstant(model_, input)) constants.push_back(input);
+      } else if (is_category) {
         categories_.push_back(input);
       } else {
         parts_.coordinates.push_back(NumberCoordinate(model_, input));
@@ -170,18 +192,24 @@ class SupportLearner {
       for (int64_t level = 0; level < levels; ++level) add_label(input, level);
     }
     if (size() == 0) add_label(categories_.front(), 0);
+    constants_ = std::clamp(kMaxSupportCoordinates - size(), int64_t{0}, std::ssize(constants));
+    for (const int64_t input : std::span(constants).first(constants_)) {
+      parts_.coordinates.push_back(NumberCoordinate(model_, input));
+    }
   }
 
   void NoteGaps() {
     if (model_.encoding() == nullptr) return;
     std::vector<double> gaps(size());
     for (const int64_t row : rows_) {
-      for (int64_t index = 0; index < numbers_; ++index) {
-        if (std::isnan(data_.inputs(row, parts_.coordinates[index].input))) gaps[index] = 1;
+      for (int64_t index = 0; index < size(); ++index) {
+        const SupportCoordinate& coordinate = parts_.coordinates[index];
+        if (coordinate.kind == SupportCoordinate::kLabel) continue;
+        if (std::isnan(data_.inputs(row, coordinate.input))) gaps[index] = 1;
       }
     }
     team_.Max(gaps);
-    for (int64_t index = 0; index < numbers_; ++index) {
+    for (int64_t index = 0; index < size(); ++index) {
       parts_.coordinates[index].has_gaps = gaps[index] > 0;
     }
   }
@@ -329,7 +357,8 @@ class SupportLearner {
   int threads_;
   std::vector<uint32_t> rows_;  // this rank's that were fitted
   std::vector<int64_t> categories_;
-  int64_t numbers_ = 0;  // the coordinates that are not labels
+  int64_t numbers_ = 0;    // the coordinates before the labels
+  int64_t constants_ = 0;  // those after them
   int64_t box_count_ = 0;
   Support::Parts parts_{};
 };

@@ -118,9 +118,9 @@ def test_a_new_group_between_the_others_is_supported(rng):
 
 
 def test_an_input_that_the_fit_dropped_does_not_matter(rng):
-    x = np.c_[rng.random(80), np.full(80, 3.0)]
-    model = fitted(x, x[:, 0])
-    assert_array_equal(supported(model, [[0.5, 99], [2, 3], [0.5, np.nan]]), [1, 0, 0])
+    x = rng.random((300, 2))
+    model = fitted(x, np.sin(3 * x[:, 0]) + rng.normal(0, 0.01, 300))
+    assert_array_equal(supported(model, [[0.5, 99], [2, 0.5], [0.5, np.nan]]), [1, 0, 0])
 
 
 def test_a_logarithmic_input_is_measured_in_its_logarithm(rng):
@@ -201,3 +201,16 @@ def test_other_models_say_why_they_have_none(rng):
         assert described(model) is None
         with pytest.raises(ValueError, match=f"no support.*{reason}"):
             model.locate("in_support", x)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"log_inputs": [False, True, False]}, {"missing": [1]}, {"periodic": {1: 360}}]
+)
+@pytest.mark.parametrize("value", [0.8, 3.3e-9])
+def test_a_constant_input_is_supported_only_at_its_value(rng, value, options):
+    x = np.c_[rng.random(100), np.full(100, value), np.zeros(100)]
+    model = fitted(x, x[:, 0], **options)
+    assert supported(model, x).all()
+    step = 0.1 if "periodic" in options else 1e-3 * value
+    others = [[0.5, value + step, 0], [0.5, 1e6, 0], [0.5, value, 1e-8]]
+    assert not supported(model, others).any()
