@@ -1,6 +1,7 @@
-// bench_error_bars [INPUTS [ROWS]]: the default fit of a noisy table, on one thread. Prints the
-// part of its time that made the support, and the best nanoseconds for one row's value, standard
-// deviation and support, beside those of an 8-64-1 tanh network. All are in double.
+// bench_error_bars [INPUTS [ROWS [WIDTH]]]: the default fit of a noisy table, on one thread. Prints
+// the part of its time that made the support, and the best nanoseconds for one row's value,
+// standard deviation and support, beside those of an 8-64-1 tanh network. All are in double. A
+// WIDTH sets that of one hidden layer, and 0 makes the table linear.
 #include <uat/uat.h>
 
 #include <cstdio>
@@ -71,24 +72,29 @@ double SecondsForSupport(const uat_model* model, const uat::Observations& table)
 int main(int count, char** arguments) {
   const int64_t inputs = count > 1 ? std::strtoll(arguments[1], nullptr, 10) : 8;
   const int64_t rows = count > 2 ? std::strtoll(arguments[2], nullptr, 10) : 1000;
+  const int64_t width = count > 3 ? std::strtoll(arguments[3], nullptr, 10) : -1;
   uat::Random random(1);
   const std::vector<double> x = RandomRows(rows, inputs, random);
   std::vector<double> y(rows);
   for (int64_t at = 0; at < rows * inputs; ++at) {
-    y[at / inputs] += std::sin(4 * x[at]) + 0.02 * random.Normal();
+    y[at / inputs] += (width == 0 ? x[at] : std::sin(4 * x[at])) + 0.02 * random.Normal();
   }
 
   uat_data* data = nullptr;
   uat_model* model = nullptr;
+  uat_options* options = nullptr;
+  Check(uat_options_create(&options));
+  if (width > 0) Check(uat_options_set_ints(options, "hidden", &width, 1));
   Check(uat_set_num_threads(1));
   Check(uat_data_create(&data));
   Check(uat_data_set(data, "inputs", x.data(), rows, inputs, inputs));
   Check(uat_data_set(data, "targets", y.data(), rows, 1, 1));
-  const double fit = CpuSeconds([&] { Check(uat_fit(data, nullptr, nullptr, &model)); });
+  const double fit = CpuSeconds([&] { Check(uat_fit(data, nullptr, options, &model)); });
   const double support = SecondsForSupport(
       model,
       {uat::Matrix(x.data(), rows, inputs), uat::Matrix<const double>(y.data(), rows, 1), {}, {}});
-  std::printf("fit %.3f s, of which support %.4f s\n", fit, support);
+  std::printf("%lld parameters; fit %.3f s, of which support %.4f s\n",
+              static_cast<long long>(uat_parameter_count(model)), fit, support);
 
   constexpr int64_t kWidths[] = {8, 64, 1};
   uat_model* plain = nullptr;
@@ -99,5 +105,6 @@ int main(int count, char** arguments) {
   TimeRows("in_support", uat_in_support, model, random);
   uat_destroy(plain);
   uat_destroy(model);
+  uat_options_destroy(options);
   uat_data_destroy(data);
 }
