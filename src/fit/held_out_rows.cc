@@ -10,8 +10,8 @@
 namespace uat {
 namespace {
 
-double ErrorSize(double prediction, double target, bool relative) {
-  return std::abs(relative ? std::log(target / prediction) : target - prediction);
+double SignedError(double prediction, double target, bool relative) {
+  return relative ? std::log(target / prediction) : target - prediction;
 }
 
 // A noisy table is mostly used on its levels, and an exact one between them. So the error between
@@ -32,11 +32,15 @@ double GainOverRough(const Observations& data, const FitSummary& summary, int64_
   std::vector<double> sums(2);
   for (const auto [row, value] : summary.held_out->predictions[output]) {
     if (!rough.contains(row)) continue;
-    sums[0] += ErrorSize(value, data.targets(row, output), relative);
-    sums[1] += ErrorSize(rough[row], data.targets(row, output), relative);
+    sums[0] += std::abs(SignedError(value, data.targets(row, output), relative));
+    sums[1] += std::abs(SignedError(rough[row], data.targets(row, output), relative));
   }
   team.Sum(sums);
   return std::isnormal(sums[0] / sums[1]) ? sums[0] / sums[1] : 1;
+}
+
+bool HasRoughErrors(const FitSummary& summary, int64_t output) {
+  return summary.rough_held_out && summary.rough_held_out->rmse[output] > 0;
 }
 
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
@@ -44,10 +48,13 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
   const FitSummary& summary = fit.summary;
   const Observations& table =
       summary.held_out_are_validation_rows ? data.validation : data.training;
-  const ErrorSummary& source = summary.rough_held_out ? *summary.rough_held_out : *summary.held_out;
+  const auto predictions_of = [&](int64_t output) -> const std::vector<Prediction>& {
+    return (HasRoughErrors(summary, output) ? summary.rough_held_out : summary.held_out)
+        ->predictions[output];
+  };
   std::map<int64_t, int64_t> places;
-  for (const std::vector<Prediction>& of_output : source.predictions) {
-    for (const Prediction& prediction : of_output) places[prediction.row] = 0;
+  for (int64_t output = 0; output < fit.model.outputs(); ++output) {
+    for (const Prediction& prediction : predictions_of(output)) places[prediction.row] = 0;
   }
 
   HeldOutRows rows;
@@ -70,16 +77,18 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
   rows.errors.assign(rows.size * model.outputs(), std::numeric_limits<double>::quiet_NaN());
   rows.predictions = rows.errors;
   for (int64_t output = 0; output < model.outputs(); ++output) {
-    const double gain =
-        summary.rough_held_out ? GainOverRough(table, summary, output, relative[output], team) : 1;
+    const double gain = HasRoughErrors(summary, output)
+                            ? GainOverRough(table, summary, output, relative[output], team)
+                            : 1;
     const double between = ExcessBetweenLevels(summary, output);
     // Between levels, a relative output's error is known only in its own units.
     const double typical = relative[output] ? summary.training.mean_target_size[output] : 1;
-    for (const auto [row, value] : source.predictions[output]) {
-      const double error = gain * ErrorSize(value, table.targets(row, output), relative[output]);
+    for (const auto [row, value] : predictions_of(output)) {
+      const double error = gain * SignedError(value, table.targets(row, output), relative[output]);
       const double further = between / typical * Random(RowKey(table, row, output)).Normal();
       if (!std::isfinite(error)) continue;
-      rows.errors[places[row] * model.outputs() + output] = std::hypot(error, further);
+      rows.errors[places[row] * model.outputs() + output] =
+          std::copysign(std::hypot(error, further), error + further);
       rows.predictions[places[row] * model.outputs() + output] = value;
     }
   }

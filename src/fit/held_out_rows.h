@@ -11,11 +11,15 @@ struct HeldOutRows {
   int64_t size = 0;
   std::vector<double> features{};     // [size, the model's features]
   std::vector<double> predictions{};  // [size, outputs], NaN where the output was not held out
-  // The sizes of their errors, which for a relative output are those of its logarithm.
+  // Their targets less those, which for a relative output are both logarithms.
   std::vector<double> errors{};
   std::vector<double> weights{};
   std::vector<double> groups{};  // a number that the rows which are held out together share
 };
+
+// Whether an output's errors are taken from the networks as they were before polishing, and then
+// scaled to the size of the polished one's.
+bool HasRoughErrors(const FitSummary& summary, int64_t output);
 
 // The fit must have held-out errors. They are widened by any error between levels.
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,

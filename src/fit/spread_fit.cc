@@ -6,8 +6,11 @@
 #include "base/vectors.h"
 #include "fit/calibration.h"
 #include "fit/error_shape.h"
+#include "fit/fold_variance.h"
 #include "fit/held_out_rows.h"
+#include "fit/output_patterns.h"
 #include "fit/spread_points.h"
+#include "fit/target_limits.h"
 #include "model/evaluate.h"
 #include "network/blend.h"
 
@@ -15,8 +18,6 @@ namespace uat {
 namespace {
 
 constexpr size_t kLeastHeldOutTargets = 4;
-// More outputs than this share one pattern, each at its own size.
-constexpr int64_t kMostOwnShapes = 4;
 
 // The network has no more weights than the model, within these widths. The least is one vector.
 constexpr int64_t kLeastSpreadWidth = 8;
@@ -28,16 +29,35 @@ constexpr double kLeastNearPoints = 300;
 constexpr double kMostNearPoints = 1500;
 constexpr double kWeightOfBoxPoint = 0.1;
 
-// The disagreement of a few networks is near zero in places by chance alone.
-constexpr double kLeastDisagreement = 0.2;
-constexpr double kMostDisagreement = 1e12;
-// Its share of the variance near the rows. Some is always kept, for it to grow from far away.
-constexpr double kLeastShareOfDisagreement = 0.01;
-constexpr double kMostShareOfDisagreement = 0.5;
 // The final model is taken to have at least this share of the folds' squared error.
 constexpr double kLeastShareLeft = 0.5;
 
 constexpr double kWildCovariate = 4;  // deviations
+
+// Uneven weights are told of if the rows count for fewer than this, and for under half their
+// number.
+constexpr double kRowsToBackUsualLevels = 19;
+
+std::vector<double> ColumnOfRows(const std::vector<double>& values, int64_t columns,
+                                 int64_t column) {
+  std::vector<double> own(std::ssize(values) / columns);
+  for (int64_t row = 0; row < std::ssize(own); ++row) own[row] = values[row * columns + column];
+  return own;
+}
+
+std::optional<std::string> WarningOf(const Calibration& calibration, int64_t rows) {
+  if (calibration.effective_rows <
+      std::min(kRowsToBackUsualLevels, static_cast<double>(rows) / 2)) {
+    return Join("A few rows have most of the weight, so that the ", rows,
+                " held-out rows count as ", std::llround(calibration.effective_rows),
+                ". The error bars are unreliable, and intervals at high levels are refused.");
+  }
+  if (!calibration.widened) return std::nullopt;
+  return Join("The held-out rows share part of their error within groups, and those count as only ",
+              std::llround(calibration.effective_groups),
+              ". Intervals at high levels are widened, on the assumption that the groups' errors "
+              "are normal. More groups would make them narrower and surer.");
+}
 
 class SpreadLearner {
  public:
@@ -50,14 +70,17 @@ class SpreadLearner {
         settings_(settings),
         threads_(threads),
         outputs_(model_.outputs()),
-        shapes_(outputs_ <= kMostOwnShapes ? outputs_ : 1),
         space_(model_, Matrix(rows_.features.data(), rows_.size, model_.features())) {
     const double total = std::reduce(rows_.weights.begin(), rows_.weights.end());
     Multiply(rows_.weights, static_cast<double>(rows_.size) / total);
     for (int64_t output = 0; output < outputs_; ++output) mean_errors_.push_back(MeanError(output));
+    shape_of_output_ = ChooseShapes();
+    shapes_ = std::ranges::max(shape_of_output_) + 1;
+    outputs_in_shape_.resize(shapes_);
+    for (const int64_t shape : shape_of_output_) ++outputs_in_shape_[shape];
   }
 
-  Spread Learn() const {
+  Spread Learn(Box limits, std::vector<std::string>* warnings) const {
     const std::vector<double> covariates = Covariates(rows_.features, rows_.predictions);
     const ErrorShape shape = LearnShape(covariates);
 
@@ -78,13 +101,16 @@ class SpreadLearner {
     std::vector<double> logarithms = copy.At(Matrix(scaled.data(), rows_.size, space_.columns()));
     AddScaled(logarithms, 1, shape.cross_fitted());
     AddScaled(logarithms, -1, shape.At(CovariateRows(covariates)));
-    return Calibrated(copy, logarithms, own_shares);
+    return Calibrated(copy, logarithms, own_shares, std::move(limits), warnings);
   }
 
  private:
-  int64_t ShapeOf(int64_t output) const { return shapes_ == 1 ? 0 : output; }
-  double OutputsInShape() const { return shapes_ == 1 ? static_cast<double>(outputs_) : 1; }
-  double Error(int64_t row, int64_t output) const { return rows_.errors[row * outputs_ + output]; }
+  int64_t ShapeOf(int64_t output) const { return shape_of_output_[output]; }
+  double OutputsLike(int64_t output) const { return outputs_in_shape_[ShapeOf(output)]; }
+  // Its size, or NaN.
+  double Error(int64_t row, int64_t output) const {
+    return std::abs(rows_.errors[row * outputs_ + output]);
+  }
 
   // It is never below rounding, so that its logarithm is finite.
   double MeanError(int64_t output) const {
@@ -98,6 +124,20 @@ class SpreadLearner {
     const double size = relative_[output] ? 1 : fit_.summary.training.mean_target_size[output];
     return std::max({sum / total, std::numeric_limits<double>::epsilon() * size,
                      std::numeric_limits<double>::min()});
+  }
+
+  std::vector<int64_t> ChooseShapes() const {
+    std::vector<double> sizes(rows_.errors.size());
+    std::vector<double> weights(sizes.size());
+    for (int64_t at = 0; at < std::ssize(sizes); ++at) {
+      if (std::isnan(rows_.errors[at])) continue;
+      sizes[at] = std::abs(rows_.errors[at]) / mean_errors_[at % outputs_];
+      weights[at] = rows_.weights[at / outputs_];
+    }
+    const std::vector<double> scaled = space_.Scaled(rows_.features);
+    return PatternsOfOutputs({Matrix(scaled.data(), rows_.size, space_.columns()),
+                              Matrix(sizes.data(), rows_.size, outputs_),
+                              Matrix(weights.data(), rows_.size, outputs_)});
   }
 
   std::vector<double> ValuesAt(const std::vector<double>& points) const {
@@ -124,7 +164,7 @@ class SpreadLearner {
       for (int64_t output = 0; output < outputs_; ++output) {
         const double value =
             model_.output_scaling()[output].Scaled(values[row * outputs_ + output]);
-        if (std::isfinite(value)) means[ShapeOf(output)] += value / OutputsInShape();
+        if (std::isfinite(value)) means[ShapeOf(output)] += value / OutputsLike(output);
       }
       Append(covariates, means);
     }
@@ -153,71 +193,36 @@ class SpreadLearner {
             threads_};
   }
 
-  // The variance among the folds' networks and the model at each point, [points, shapes], in units
-  // of the mean error.
-  std::vector<double> Disagreement(const std::vector<double>& points,
-                                   const std::vector<double>& values) const {
-    const std::vector<Network>& networks = fit_.summary.fold_networks;
-    const Matrix x(points.data(), std::ssize(values) / outputs_, model_.features());
-    std::vector<double> sums(values.size());
-    std::vector<double> squares(values.size());
-    for (const Network& network : networks) {
-      const std::vector<double> own = Predictions(network, x);
-      for (size_t at = 0; at < own.size(); ++at) {
-        const size_t output = at % outputs_;
-        const double apart =
-            relative_[output] ? std::log(own[at] / values[at]) : own[at] - values[at];
-        sums[at] += apart / mean_errors_[output];
-        squares[at] += std::pow(apart / mean_errors_[output], 2);
-      }
-    }
-    const auto count = static_cast<double>(networks.size());
-    std::vector<double> variances(x.rows * shapes_);
-    for (int64_t at = 0; at < std::ssize(values); ++at) {
-      const double variance = (squares[at] - sums[at] * sums[at] / (count + 1)) / count;
-      variances[at / outputs_ * shapes_ + ShapeOf(at % outputs_)] +=
-          std::fmin(variance, std::numeric_limits<float>::max()) / OutputsInShape();
-    }
-    return variances;
-  }
-
-  // Lets the disagreement stand for its share of the variance. Returns those shares.
+  // Brings the folds' disagreement into the logarithms. Returns its share of each output's squared
+  // error. Folds that lacked the model's filled rows swing between levels where the model does
+  // not, so they are heard only outside the rows' range.
   std::vector<double> AddDisagreement(const std::vector<double>& points,
                                       const std::vector<double>& values, int64_t near,
                                       std::vector<double>& logarithms) const {
-    std::vector<double> shares(shapes_);
+    std::vector<double> shares(outputs_);
     if (fit_.summary.fold_networks.empty()) return shares;
-    const std::vector<double> variances = Disagreement(points, values);
+    const Matrix x(points.data(), std::ssize(values) / outputs_, model_.features());
+    const std::vector<double> all = FoldVariances(fit_.summary, x, values, relative_, mean_errors_);
     for (int64_t shape = 0; shape < shapes_; ++shape) {
-      // Medians, since a few points far from the rows would make the means.
-      std::vector<double> of_near;
-      std::vector<double> ratios;
-      for (int64_t at = shape; at < near * shapes_; at += shapes_) {
-        of_near.push_back(variances[at]);
-        // A normal variance is π/2 times the square of the mean size.
-        ratios.push_back(variances[at] * std::exp(-2 * logarithms[at]) / (std::numbers::pi / 2));
+      std::vector<double> sizes = ColumnOfRows(logarithms, shapes_, shape);
+      std::vector<double> variances(x.rows);
+      for (int64_t output = 0; output < outputs_; ++output) {
+        if (ShapeOf(output) != shape) continue;
+        const std::vector<double> own = ColumnOfRows(all, outputs_, output);
+        AddScaled(variances, 1 / OutputsLike(output), own);
+        shares[output] = ShareOfSquaredError(std::span(own).first(near), sizes);
       }
-      const double typical = Quantile(of_near, 0.5);
-      if (!std::isnormal(typical)) continue;
-      const double ratio = Quantile(ratios, 0.5);
-      shares[shape] = ratio;
-      const double share = std::clamp(ratio, kLeastShareOfDisagreement, kMostShareOfDisagreement);
-      const double level = std::exp(2 * Quantile(Strided(logarithms, shape, near), 0.5));
-      for (size_t at = shape; at < logarithms.size(); at += shapes_) {
-        const double excess =
-            std::clamp(variances[at] / typical, kLeastDisagreement, kMostDisagreement);
-        const double own = std::exp(2 * logarithms[at]);
-        logarithms[at] = std::log((1 - share) * own + share * excess * level) / 2;
+      if (fit_.summary.filled) {
+        for (int64_t row = 0; row < x.rows; ++row) {
+          variances[row] *= std::pow(space_.Overshoot(x.Row(row)), 2);
+        }
+        AddVariances(variances, sizes);
+      } else {
+        BlendWithVariances(variances, near, sizes);
       }
+      for (int64_t row = 0; row < x.rows; ++row) logarithms[row * shapes_ + shape] = sizes[row];
     }
     return shares;
-  }
-
-  std::vector<double> Strided(const std::vector<double>& values, int64_t shape,
-                              int64_t rows) const {
-    std::vector<double> column(rows);
-    for (int64_t row = 0; row < rows; ++row) column[row] = values[row * shapes_ + shape];
-    return column;
   }
 
   SmallRegression Copied(const std::vector<double>& points, int64_t near,
@@ -249,39 +254,73 @@ class SpreadLearner {
     return stack;
   }
 
+  bool IsOfPieces(int64_t output) const {
+    if (model_.output_groups() == nullptr) return model_.pieces() != nullptr;
+    return std::ranges::any_of(model_.output_groups()->all(), [&](const auto& group) {
+      return std::holds_alternative<Pieces>(group.function) &&
+             std::ranges::binary_search(group.outputs, output);
+    });
+  }
+
   // Of the held-out squared error. An average is rid of the folds' own variance, and a single
   // network of about half of it, by having more rows. Polished and validated errors need no such
-  // guess.
-  double ShareLeft(double share_of_disagreement) const {
-    if (fit_.summary.held_out_are_validation_rows || fit_.summary.rough_held_out) return 1;
+  // guess, and nor do those of pieces, which were tested with nearly all the rows.
+  double ShareLeft(int64_t output, double share_of_disagreement) const {
+    const FitSummary& summary = fit_.summary;
+    if (summary.held_out_are_validation_rows || summary.filled || HasRoughErrors(summary, output) ||
+        IsOfPieces(output)) {
+      return 1;
+    }
+    // Mini-batch members have shorter runs than the folds, so for them the low estimate is kept.
+    if (summary.optimizer == Optimizer::kLevenbergMarquardt && !summary.fold_networks.empty()) {
+      share_of_disagreement /= MedianOverTrueVariance(summary.fold_networks.size());
+    }
     const bool single = settings_.members.value_or(settings_.hidden ? 1 : 2) == 1;
     return std::max(kLeastShareLeft, 1 - (single ? 0.5 : 1) * share_of_disagreement);
   }
 
+  std::vector<HeldOutScore> Scores(int64_t output, const std::vector<double>& logarithms,
+                                   const std::vector<int64_t>& neighbours) const {
+    const auto score = [&](int64_t row) {
+      return rows_.errors[row * outputs_ + output] /
+             (mean_errors_[output] * std::exp(logarithms[row * shapes_ + ShapeOf(output)]));
+    };
+    std::vector<HeldOutScore> scores;
+    for (int64_t row = 0; row < rows_.size; ++row) {
+      if (std::isnan(Error(row, output))) continue;
+      const double beside = std::isnan(Error(neighbours[row], output)) ? 0 : score(neighbours[row]);
+      scores.push_back({score(row), rows_.weights[row], rows_.groups[row], beside});
+    }
+    return scores;
+  }
+
   Spread Calibrated(const SmallRegression& copy, const std::vector<double>& logarithms,
-                    const std::vector<double>& own_shares) const {
+                    const std::vector<double>& own_shares, Box limits,
+                    std::vector<std::string>* warnings) const {
+    const std::vector<double> scaled = space_.Scaled(rows_.features);
+    const std::vector<int64_t> neighbours =
+        NeighboursInGroups(Matrix(scaled.data(), rows_.size, space_.columns()), rows_.groups);
     std::vector<Scaling::Column> sizes;
     std::vector<double> factors;
+    std::optional<std::string> warning;
     for (int64_t output = 0; output < outputs_; ++output) {
-      std::vector<HeldOutScore> scores;
-      for (int64_t row = 0; row < rows_.size; ++row) {
-        if (std::isnan(Error(row, output))) continue;
-        const double size =
-            mean_errors_[output] * std::exp(logarithms[row * shapes_ + ShapeOf(output)]);
-        scores.push_back({Error(row, output) / size, rows_.weights[row], rows_.groups[row]});
-      }
+      const std::vector<HeldOutScore> scores = Scores(output, logarithms, neighbours);
+      Calibration calibration = Calibrate(scores);
+      if (!warning) warning = WarningOf(calibration, std::ssize(scores));
       const double root = RootMeanSquare(scores);
-      const double deviation = root > 0 ? root : 1;
-      for (HeldOutScore& score : scores) score.value = root > 0 ? score.value / root : 1;
-      const double left = ShareLeft(own_shares[ShapeOf(output)]);
-      sizes.push_back({std::log(mean_errors_[output] * deviation * std::sqrt(left)), 1, true});
-      Append(factors, ConformalFactors(std::move(scores)));
+      // Errors that are all 0 get an interval as wide as rounding.
+      for (double& factor : calibration.factors) factor = root > 0 ? factor / root : factor + 1;
+      Append(factors, calibration.factors);
+      const double left = ShareLeft(output, own_shares[output]);
+      const double deviation = (root > 0 ? root : 1) * std::sqrt(left);
+      sizes.push_back({std::log(mean_errors_[output] * deviation), 1, true});
     }
+    if (warning && warnings != nullptr) warnings->push_back(*warning);
     Network network = space_.Reading(ForAllOutputs(copy));
     network.SetOutputScaling(Scaling(std::move(sizes)));
     Model model(std::move(network));
     if (model_.encoding() != nullptr) model = Model(*model_.encoding(), std::move(model));
-    return {std::move(model), relative_, IntervalLevels(), std::move(factors)};
+    return {std::move(model), relative_, IntervalLevels(), std::move(factors), std::move(limits)};
   }
 
   const TableFit& fit_;
@@ -291,15 +330,17 @@ class SpreadLearner {
   const FitSettings& settings_;
   int threads_;
   int64_t outputs_;
-  int64_t shapes_;
   FeatureSpace space_;
   std::vector<double> mean_errors_;
+  std::vector<int64_t> shape_of_output_;
+  int64_t shapes_ = 0;
+  std::vector<double> outputs_in_shape_;
 };
 
 }  // namespace
 
 std::optional<Spread> FitSpread(const Data& data, const TableFit& fit, const FitSettings& settings,
-                                const Monitor& monitor) {
+                                const Monitor& monitor, std::vector<std::string>* warnings) {
   if (!fit.summary.held_out) return std::nullopt;
   const int64_t outputs = fit.model.outputs();
   std::vector<bool> relative;
@@ -313,7 +354,7 @@ std::optional<Spread> FitSpread(const Data& data, const TableFit& fit, const Fit
   }
   if (std::ranges::min(known) < kLeastHeldOutTargets) return std::nullopt;
   return SpreadLearner(fit, std::move(rows), std::move(relative), settings, monitor.threads())
-      .Learn();
+      .Learn(TargetLimits(fit.model, data.training, monitor.team()), warnings);
 }
 
 }  // namespace uat

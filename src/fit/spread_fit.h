@@ -1,9 +1,10 @@
 // Makes a fitted model's error bars.
 //
 // 1. Learn how the size of the held-out errors depends on the inputs and on the predicted values
-//    (error_shape.h). That finds where the noise is larger.
+//    (error_shape.h). That finds where the noise is larger. Many outputs share a few such patterns
+//    (output_patterns.h).
 // 2. Measure how far the folds' networks disagree, near the rows and all over a larger box. That
-//    finds where the data are thin (Lakshminarayanan, Pritzel and Blundell, 2017).
+//    finds where the data are thin (fold_variance.h).
 // 3. Copy the two together into one small network.
 // 4. Calibrate it on the held-out rows (calibration.h).
 //
@@ -19,8 +20,10 @@
 
 namespace uat {
 
-// Nothing if some output has too few held-out targets.
+// Nothing if some output has too few held-out targets. `warnings`, unless null, is told if the
+// intervals rest on few groups or on a few heavy rows.
 std::optional<Spread> FitSpread(const Data& data, const TableFit& fit, const FitSettings& settings,
-                                const Monitor& monitor);
+                                const Monitor& monitor,
+                                std::vector<std::string>* warnings = nullptr);
 
 }  // namespace uat

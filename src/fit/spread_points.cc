@@ -92,4 +92,14 @@ std::vector<double> FeatureSpace::InLargerBox(int64_t count, Random& random) con
   return points;
 }
 
+double FeatureSpace::Overshoot(std::span<const double> point) const {
+  double most = 0;
+  for (const int64_t feature : numbers_) {
+    const double value = scaling_[feature].Scaled(point[feature]);
+    const double outside = std::max(box_.lower[feature] - value, value - box_.upper[feature]);
+    most = std::max(most, outside / (box_.upper[feature] - box_.lower[feature]));
+  }
+  return std::min(1.0, most / kBoxMargin);
+}
+
 }  // namespace uat

@@ -25,6 +25,9 @@ class FeatureSpace {
   std::vector<double> NearRows(int64_t count, Random& random) const;
   // Each is a row with some of its numbers drawn from their range, or from somewhat beyond.
   std::vector<double> InLargerBox(int64_t count, Random& random) const;
+  // How far a point is outside the rows' range, from 0 inside it to 1 at the end of that larger
+  // box.
+  double Overshoot(std::span<const double> point) const;
 
  private:
   Matrix<const double> rows_;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "fit/errors.h"
@@ -10,6 +11,9 @@
 #include "optimize/stop_reason.h"
 
 namespace uat {
+
+// A fit to some of the rows, in the model's own form. It reads the model's features.
+using FoldNetwork = std::variant<Network, Pieces, OutputGroups>;
 
 struct FitSummary {
   StopReason stop_reason;
@@ -31,9 +35,11 @@ struct FitSummary {
   std::optional<ErrorSummary> held_out{};
   bool held_out_are_validation_rows = false;
   // For error bars: the errors on more rows before the last training, if `held_out` has few, and
-  // networks whose disagreement says where the model is unsure.
+  // networks whose disagreement says where the model is unsure. An output that has no such errors
+  // has an RMSE of 0 there.
   std::optional<ErrorSummary> rough_held_out{};
-  std::vector<Network> fold_networks{};
+  std::vector<FoldNetwork> fold_networks{};
+  bool filled = false;  // whether the model, unlike those networks, had rows between levels
   std::optional<ErrorSummary> between_levels{};  // an estimate, which `held_out` includes
   std::optional<ErrorSummary> cross_validation{};
   double float_error = 0;

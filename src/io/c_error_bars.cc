@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "io/c_interface.h"
+#include "model/error_bars.h"
 #include "model/spread.h"
 
 namespace uat {
@@ -24,12 +25,22 @@ UAT_FUNCTION static inline $W uat_$N_error(int k, $W value) {
 }
 )";
 
+constexpr std::string_view kLogNormalInC = R"(
+/* The root mean square of exp(s Z) - 1 for a standard normal Z. */
+UAT_FUNCTION static inline $W uat_$N_log_normal($W s) {
+  const $W u = expm1$w(s * s / 2);
+  return sqrt$w(u * (2 + u * (6 + u * (4 + u))));
+}
+)";
+
 // The loop's `half` is the half-width of output k's interval.
 constexpr std::string_view kLimitsInC =
-    R"(    const int relative = uat_$N_signs()[2 * k], positive = uat_$N_signs()[2 * k + 1];
+    R"(    const int relative = uat_$N_relative()[k];
+    const $W least = uat_$N_interval_limits()[2 * k], most = uat_$N_interval_limits()[2 * k + 1];
     const $W below = relative ? value * exp$w(-half) : value - half;
-    low[k] = ($T)(positive && below < 0 ? 0 : below);
-    high[k] = ($T)(relative ? value * exp$w(half) : value + half);
+    const $W above = relative ? value * exp$w(half) : value + half;
+    low[k] = ($T)(below < least ? least : below);
+    high[k] = ($T)(above > most ? most : above);
   }
   return 1;
 }
@@ -39,12 +50,21 @@ std::string ForEachOutputInC(const Model& model) {
   return Join("for (int k = 0; k < ", model.outputs(), "; ++k) ");
 }
 
-void AddSigns(CText& text, const Model& model) {
-  text.Add("\n/* For each output: whether its error is relative, and whether it is positive. */\n");
-  text.OpenTable("int", "signs");
+void AddOutputTables(CText& text, const Model& model) {
+  text.Add("\n/* For each output: whether its error is relative, and its intervals' limits. */\n");
+  std::vector<int32_t> relative(model.outputs());
+  if (model.spread() != nullptr) std::ranges::copy(model.spread()->relative(), relative.begin());
+  text.OpenTable("int", "relative");
+  text.AddIntRow(relative);
+  text.CloseTable();
+  const auto literal = [&](double limit) -> std::string {
+    if (std::isfinite(limit)) return text.WideLiteral(limit);
+    return limit < 0 ? "-($W)INFINITY" : "($W)INFINITY";
+  };
+  text.OpenTable("$W", "interval_limits");
   for (int64_t output = 0; output < model.outputs(); ++output) {
-    const bool relative = model.spread() != nullptr && model.spread()->relative()[output];
-    text.AddIntRow({relative ? 1 : 0, model.output_scaling()[output].logarithmic ? 1 : 0});
+    const auto [least, most] = LimitsOfIntervals(model, output);
+    text.Add("    ", literal(least), ", ", literal(most), ",\n");
   }
   text.CloseTable();
 }
@@ -97,12 +117,14 @@ void AddFromSpread(CText& text, const Model& model) {
     text.Add("  $T f[", model.features(), "];\n  uat_$N_encode(x, f);\n  ", NameOfSpread(text),
              "(f, ", result, ");\n");
   };
+  if (spread.any_relative()) text.Add(kLogNormalInC);
   text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n");
   add_sizes("deviations");
   if (spread.any_relative()) {
-    text.Add("  $T y[", model.outputs(), "];\n  uat_$N_evaluate(x, y);\n  ",
-             ForEachOutputInC(model),
-             "{\n    if (uat_$N_signs()[2 * k]) deviations[k] *= y[k];\n  }\n");
+    text.Add(
+        "  $T y[", model.outputs(), "];\n  uat_$N_evaluate(x, y);\n  ", ForEachOutputInC(model),
+        "{\n    if (!uat_$N_relative()[k]) continue;\n    deviations[k] = ($T)(",
+        text.Widened("y[k]"), " * uat_$N_log_normal(", text.Widened("deviations[k]"), "));\n  }\n");
   }
   text.Add("}\n");
 
@@ -127,7 +149,7 @@ std::string NameOfSpread(const CText& text) { return Join("uat_", text.name(), "
 
 void AddErrorBarFunctions(CText& text, const Model& model) {
   text.Add("\n/* ---- Error bars ---- */\n");
-  AddSigns(text, model);
+  AddOutputTables(text, model);
   text.Add(kEvaluateInC);
   if (model.spread() != nullptr) {
     AddFromSpread(text, model);

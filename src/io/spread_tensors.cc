@@ -16,6 +16,10 @@ std::vector<std::string> AddTensors(const Spread& spread, TensorList& tensors) {
                std::vector<int32_t>(spread.relative().begin(), spread.relative().end()));
   tensors.Borrow("levels", {factors.columns}, spread.levels());
   tensors.Borrow("factors", {factors.rows, factors.columns}, {factors.data, factors[factors.rows]});
+  if (const Box& limits = spread.limits(); !limits.lower.empty()) {
+    tensors.Borrow("lower", {factors.rows}, limits.lower);
+    tensors.Borrow("upper", {factors.rows}, limits.upper);
+  }
   tensors.SetPrefix("");
   return activations;
 }
@@ -28,8 +32,16 @@ Spread TakeSpread(const std::vector<std::string>& activations, const Model& mode
   const std::vector<int32_t> relative = own.Take<int32_t>("relative", {model.outputs()});
   std::vector<double> levels = own.Take<double>("levels", own.Shape("levels", 1));
   std::vector<double> factors = own.Take<double>("factors", {model.outputs(), std::ssize(levels)});
-  return {
-      std::move(sizes), {relative.begin(), relative.end()}, std::move(levels), std::move(factors)};
+  Box limits;
+  if (own.Has("lower")) {
+    limits = {own.Take<double>("lower", {model.outputs()}),
+              own.Take<double>("upper", {model.outputs()})};
+  }
+  return {std::move(sizes),
+          {relative.begin(), relative.end()},
+          std::move(levels),
+          std::move(factors),
+          std::move(limits)};
 }
 
 }  // namespace uat

@@ -1,6 +1,7 @@
 #include "model/error_bars.h"
 
 #include <array>
+#include <limits>
 #include <numbers>
 
 #include "base/limits.h"
@@ -28,6 +29,13 @@ bool NeedsValues(const Model& model) noexcept {
   return model.spread() == nullptr || model.spread()->any_relative();
 }
 
+// The root mean square of exp(s·Z) - 1 for a standard normal Z. Its square is
+// exp(2s²) - 2·exp(s²/2) + 1, which in powers of u has no cancellation.
+double LogNormalDeviation(double s) noexcept {
+  const double u = std::expm1(s * s / 2);
+  return std::sqrt(u * (2 + u * (6 + u * (4 + u))));
+}
+
 // `deviations` holds the spread's sizes, if there is one. A measured error is taken to be uniform.
 template <class T>
 void FinishDeviations(const Model& model, const T* values, T* deviations) noexcept {
@@ -36,7 +44,7 @@ void FinishDeviations(const Model& model, const T* values, T* deviations) noexce
       const double largest = model.measured_error()->At(output, values[output]);
       deviations[output] = static_cast<T>(largest * std::numbers::inv_sqrt3);
     } else if (model.spread()->relative()[output]) {
-      deviations[output] *= values[output];
+      deviations[output] = static_cast<T>(values[output] * LogNormalDeviation(deviations[output]));
     }
   }
 }
@@ -46,8 +54,7 @@ bool IsBacked(const Model& model, double level) noexcept {
          (model.spread() == nullptr || level <= model.spread()->most_level());
 }
 
-// `low` holds the values, and `high` the spread's sizes if there is one. An output that is
-// logarithmic but not relative is a count.
+// `low` holds the values, and `high` the spread's sizes if there is one.
 template <class T>
 void FinishIntervals(const Model& model, double level, Matrix<T> low, Matrix<T> high) noexcept {
   const Spread* spread = model.spread();
@@ -55,14 +62,15 @@ void FinishIntervals(const Model& model, double level, Matrix<T> low, Matrix<T> 
   for (int64_t output = 0; output < low.columns; ++output) {
     const double factor = spread != nullptr ? spread->Factor(output, place) : 0;
     const bool relative = spread != nullptr && spread->relative()[output];
-    const bool positive = model.output_scaling()[output].logarithmic;
+    const auto [least, most] = LimitsOfIntervals(model, output);
     for (int64_t row = 0; row < low.rows; ++row) {
       const double value = low[row][output];
       const double half = spread != nullptr ? factor * high[row][output]
                                             : model.measured_error()->At(output, value);
       const double below = relative ? value * std::exp(-half) : value - half;
-      low[row][output] = static_cast<T>(positive && below < 0 ? 0 : below);
-      high[row][output] = static_cast<T>(relative ? value * std::exp(half) : value + half);
+      const double above = relative ? value * std::exp(half) : value + half;
+      low[row][output] = static_cast<T>(below < least ? least : below);
+      high[row][output] = static_cast<T>(above > most ? most : above);
     }
   }
 }
@@ -74,14 +82,22 @@ std::string_view WhyNoErrorBars(const Json& report) {
   if (report.Find("goal_ratio") != nullptr) return "its approximation ended before it was checked";
   if (report.Find("held_out_rows") == nullptr) {
     return "its fit held no rows out, as with a named optimizer, a start, very few rows or an "
-           "early "
-           "stop; use the default fit, or give validation rows";
+           "early stop; use the default fit, or give validation rows";
   }
   return "its fit had too few held-out targets, was stopped early, or was made by uat 1.0; fit it "
          "again";
 }
 
 }  // namespace
+
+std::pair<double, double> LimitsOfIntervals(const Model& model, int64_t output) noexcept {
+  constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+  const double least = model.output_scaling()[output].logarithmic ? 0 : -kUnlimited;
+  if (model.spread() == nullptr || model.spread()->limits().lower.empty())
+    return {least, kUnlimited};
+  const Box& limits = model.spread()->limits();
+  return {std::max(least, limits.lower[output]), limits.upper[output]};
+}
 
 void RequireErrorBars(const Model& model) {
   if (model.spread() != nullptr || model.measured_error() != nullptr) return;

@@ -4,6 +4,8 @@
 // stack takes no allocation.
 #pragma once
 
+#include <utility>
+
 #include "model/model.h"
 
 namespace uat {
@@ -21,6 +23,9 @@ template <class T>
 bool StandardDeviationRow(const Model& model, const T* x, T* deviations) noexcept;
 template <class T>
 bool IntervalRow(const Model& model, const T* x, double level, T* low, T* high) noexcept;
+
+// The ends, which may be infinite, that an output's intervals stay within.
+std::pair<double, double> LimitsOfIntervals(const Model& model, int64_t output) noexcept;
 
 void RequireErrorBars(const Model& model);
 

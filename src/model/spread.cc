@@ -23,12 +23,13 @@ std::optional<std::vector<double>> SizesIn(const Json* list, int64_t outputs) {
 }  // namespace
 
 Spread::Spread(Model sizes, std::vector<bool> relative, std::vector<double> levels,
-               std::vector<double> factors)
+               std::vector<double> factors, Box limits)
     : sizes_(std::move(sizes)),
       relative_(std::move(relative)),
       any_relative_(std::ranges::count(relative_, true) > 0),
       levels_(std::move(levels)),
-      factors_(std::move(factors)) {
+      factors_(std::move(factors)),
+      limits_(std::move(limits)) {
   const int64_t count = std::ssize(levels_);
   if (count < 2 || count > kMaxSpreadLevels || !AllFinite(levels_) || levels_.front() != 0 ||
       levels_.back() >= 1 ||
@@ -40,6 +41,11 @@ Spread::Spread(Model sizes, std::vector<bool> relative, std::vector<double> leve
       !std::ranges::all_of(sizes_.output_scaling().columns(), &Scaling::Column::logarithmic)) {
     Fail(Fault::kInvalidArgument,
          "the error bars need a positive size and factors for each output");
+  }
+  if (!std::ranges::equal(limits_.lower, limits_.upper, std::less()) ||
+      (!limits_.lower.empty() && limits_.lower.size() != relative_.size())) {
+    Fail(Fault::kInvalidArgument,
+         "the limits of the intervals must be a rising pair for each output");
   }
   int64_t backed = count;
   for (int64_t output = 0; output < sizes_.outputs(); ++output) {

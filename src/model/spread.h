@@ -16,9 +16,10 @@ class Spread {
  public:
   // `sizes` is one network, behind the model's encoding if it has one. The levels rise from 0 and
   // stay below 1. `factors` is [outputs, levels], and each row rises until it ends in any NaN,
-  // which marks the levels that the held-out rows were too few to back.
+  // which marks the levels that the held-out rows were too few to back. `limits` has the ends,
+  // which may be infinite, that each output's intervals stay within. It is empty if none has any.
   Spread(Model sizes, std::vector<bool> relative, std::vector<double> levels,
-         std::vector<double> factors);
+         std::vector<double> factors, Box limits = {});
 
   const Model& sizes() const { return sizes_; }
   const std::vector<bool>& relative() const { return relative_; }
@@ -27,6 +28,7 @@ class Spread {
   Matrix<const double> factors() const {
     return {factors_.data(), sizes_.outputs(), std::ssize(levels_)};
   }
+  const Box& limits() const { return limits_; }
   // The highest that every output has a factor for.
   double most_level() const { return most_level_; }
 
@@ -48,6 +50,7 @@ class Spread {
   bool any_relative_;
   std::vector<double> levels_;
   std::vector<double> factors_;
+  Box limits_;
   double most_level_ = 0;
 };
 

@@ -57,7 +57,8 @@ def test_a_logarithmic_output_has_relative_and_positive_intervals(rng):
     low, high = net.interval(x, 0.99)
     assert low.min() > 0
     assert_allclose(low * high, net(x) ** 2)
-    assert_allclose(net.std(x) / net(x), 0.7, rtol=0.25)
+    true = np.sqrt(np.mean(np.expm1(rng.normal(0, 0.7, 100_000)) ** 2))
+    assert_allclose(net.std(x) / net(x), true, rtol=0.25)
     assert coverage(net, x[600:], y[600:]) == pytest.approx(0.9, abs=0.04)
 
 
@@ -65,6 +66,23 @@ def test_an_interval_of_counts_is_not_negative(rng):
     x = rng.random((400, 1))
     net = uat.fit(x, rng.poisson(np.exp(4 * x[:, 0] - 2)), loss="poisson", **QUICK)
     assert net.interval(x, 0.95)[0].min() == 0
+
+
+@pytest.mark.parametrize(("activation", "least"), [("sigmoid", 0), ("tanh", -1)])
+def test_intervals_stay_in_the_range_of_an_output_activation(rng, activation, least):
+    x = rng.random(300)
+    y = np.where(rng.random(300) < x, 1.0, least)
+    net = uat.fit(x, y, output_activation=activation, **QUICK)
+    low, high = uat.Network.from_bytes(net.to_bytes()).interval(x[:, np.newaxis], 0.95)
+    assert (low.min(), high.max()) == (least, 1)
+
+
+def test_intervals_leave_that_range_at_an_end_where_the_targets_do(rng):
+    x = rng.random(300)
+    y = np.minimum(x**2 + rng.normal(0, 0.1, 300), 1)
+    low, high = uat.fit(x, y, output_activation="sigmoid", **QUICK).interval([[0.02], [1]], 0.95)
+    assert low[0, 0] < -0.05
+    assert high[1, 0] == 1
 
 
 def test_weights_say_which_rows_the_coverage_is_for(rng):
@@ -81,6 +99,51 @@ def test_groups_widen_intervals_to_hold_new_groups(rng):
 
     net = uat.fit(*runs(80), groups=np.repeat(np.arange(80), 5), **QUICK)
     assert coverage(net, *runs(1000)) > 0.83
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("power", [0, 1], ids=["offsets", "slopes"])
+def test_few_groups_that_share_their_error_get_intervals_that_hold(rng, count, power):
+    def rows(groups):
+        x = rng.uniform(-1, 1, (len(groups), 1))
+        shared = rng.normal(0, 0.3, groups.max() + 1)[groups] * x[:, 0] ** power
+        return x, 3 * x[:, 0] + shared + rng.normal(0, 0.03, len(groups))
+
+    groups = np.arange(120) % count
+    nets = [uat.fit(*rows(groups), groups=groups, effort=0.01) for _ in range(8)]
+    assert np.mean([coverage(net, *rows(np.arange(500)), 0.99) for net in nets]) > 0.95
+
+
+def test_few_groups_that_share_no_error_are_hardly_widened(rng):
+    x = rng.random((1200, 1))
+    net = uat.fit(x, x[:, 0] + rng.normal(0, 0.1, 1200), groups=np.arange(1200) % 6, **QUICK)
+    assert np.median(np.diff(net.interval(x, 0.9), axis=0)) == pytest.approx(0.329, rel=0.1)
+    assert not net.report.warnings
+
+
+def test_one_heavy_row_backs_no_high_level(rng):
+    net = uat.fit(*funnel(rng, 200), weights=np.r_[1e4, np.ones(199)], **QUICK)
+    with pytest.raises(ValueError, match=r"too few to back a level above 0\.5"):
+        net.interval([0.5, 0.5], 0.9)
+
+
+def test_many_outputs_may_have_opposite_patterns(rng):
+    def noise(x):
+        return 0.02 + 0.3 * np.tile(np.c_[x, 1 - x], 3)
+
+    x, ends = rng.random((500, 1)), np.array([[0.2], [0.9]])
+    net = uat.fit(x, x + rng.normal(0, noise(x)), effort=0.02)
+    assert_allclose(net.std(ends), noise(ends), rtol=0.35)
+
+
+def test_an_output_in_a_group_of_its_own_is_unsure_where_there_are_no_rows(rng):
+    x = rng.random((400, 2))
+    x = x[abs(x[:, 0] - 0.5) > 0.15]
+    y = np.c_[np.sin(9 * x[:, 0]) * x[:, 1], x[:, 1] + rng.normal(0, 0.2, len(x))]
+    net = uat.fit(x, y, form="any", **QUICK)
+    assert "output_groups" in read(net.to_bytes())[0]["required_features"]
+    near, hole, beyond = net.std([[0.2, 0.5], [0.5, 0.5], [1.3, 0.5]])[:, 0]
+    assert min(hole, beyond) > 10 * near
 
 
 def test_each_of_many_outputs_with_gaps_has_its_own_size_on_ranks(rng):

@@ -17,7 +17,7 @@ from uat._binding.library import lib
 FILES = Path(__file__).parent / "files"
 FILE = FILES / "format-2-support.safetensors"
 X = np.array([[2, 0.7, 10, 0, 1], [2, np.nan, 350, 1, 0], [2, 0.2, 10, 0, 1], [2, 0.7, 10, 1, 1]])
-DEVIATIONS = [[0.05698254982439632, 0.05055584021817737], [0.0826286889298665, 0.12408562499120376]]
+DEVIATIONS = [[0.05698254982439632, 0.0506750068902992], [0.0826286889298665, 0.1244500462526978]]
 PREFIX = "optional.support."
 
 

@@ -102,6 +102,28 @@ def test_to_c_adds_them_on_request(tmp_path):
         assert library.ring_in_support(row.ctypes) == net.in_support(row)
 
 
+@pytest.mark.parametrize("precision", ["double", "float", "float_only"])
+def test_exported_c_has_the_same_limits_and_log_normal_deviations(precision, rng, tmp_path):
+    x = rng.random((200, 1))
+    y = np.c_[np.exp(rng.uniform(0, x)), rng.random((200, 1)) < x]
+    net = uat.fit(x, y, log_outputs=[True, False], output_activation="sigmoid", effort=0.01)
+    net.to_c(tmp_path / "net.c", precision=precision, with_error_bars=True)
+    command = ["cc", "-shared", "-fPIC", "-Wall", "-Wconversion", "-Werror", "net.c", "-lm"]
+    subprocess.run([*command, "-o", "net.so"], check=True, cwd=tmp_path)
+    library = ctypes.CDLL(str(tmp_path / "net.so"))
+    dtype = np.float64 if precision == "double" else np.float32
+    level = (ctypes.c_float if precision == "float_only" else ctypes.c_double)(0.95)
+    deviations, low, high = np.empty((3, 2), dtype)
+    for row, end in (0.0, low), (1.0, high):
+        library.net_std(np.array([row], dtype).ctypes, deviations.ctypes)
+        library.net_interval(np.array([row], dtype).ctypes, level, low.ctypes, high.ctypes)
+        np.testing.assert_allclose(deviations, net.std([[row]])[0], rtol=1e-4)
+        np.testing.assert_allclose(
+            [[low], [high]], net.interval([[row]], 0.95), rtol=1e-4, atol=1e-6
+        )
+        assert end[1] == row
+
+
 def test_onnx_has_the_values_alone(tmp_path):
     ring().to_onnx(tmp_path / "ring.onnx")
     np.testing.assert_allclose(

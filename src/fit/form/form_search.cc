@@ -338,6 +338,7 @@ class FormSearch {
           PiecesFor(samples_.Where([&](int64_t row) { return !is_held(row); }), plan);
       if (!check) return std::nullopt;
       held_out.Add(*check, all.Where(is_held));
+      summary.fold_networks.emplace_back(*check->pieces());
       summary.held_out = Errors(held_out).Summary(monitor_.team());
       if (!selection_.WouldWin(result)) return std::nullopt;
       if (summary.held_out->rows >= kRowsToTestPieces) break;

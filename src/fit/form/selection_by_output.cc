@@ -83,11 +83,30 @@ std::vector<PartInUse> PartsInUse(std::span<const PartialFit> fits,
   return parts;
 }
 
-OutputGroups::Group AsGroup(const PartInUse& part) {
-  const Model& model = part.fit->model;
+OutputGroups::Group AsGroup(const Model& model, const PartInUse& part) {
   if (model.pieces() != nullptr)
     return {WithOutputs(*model.pieces(), part.own_outputs), part.outputs};
   return {WithOutputs(*model.inner_network(), part.own_outputs), part.outputs};
+}
+
+// Each fold takes one of every part's. A part with fewer goes round again, and one with none stands
+// for its own.
+std::vector<FoldNetwork> JoinedFolds(std::span<const PartInUse> parts) {
+  size_t count = 0;
+  for (const PartInUse& part : parts)
+    count = std::max(count, part.fit->summary.fold_networks.size());
+  std::vector<FoldNetwork> folds;
+  for (size_t index = 0; index < count; ++index) {
+    std::vector<OutputGroups::Group> groups;
+    for (const PartInUse& part : parts) {
+      const std::vector<FoldNetwork>& own = part.fit->summary.fold_networks;
+      const auto as_model = [](const auto& function) { return Model(function); };
+      groups.push_back(AsGroup(
+          own.empty() ? part.fit->model : std::visit(as_model, own[index % own.size()]), part));
+    }
+    folds.emplace_back(OutputGroups(std::move(groups)));
+  }
+  return folds;
 }
 
 // `rows` is the fewest that any output was measured on.
@@ -182,7 +201,9 @@ bool SelectionByOutput::Challenge(PartialFit challenger) {
 
 Model SelectionByOutput::Function(std::span<const int64_t> owners) const {
   std::vector<OutputGroups::Group> groups;
-  for (const PartInUse& part : PartsInUse(fits_, owners)) groups.push_back(AsGroup(part));
+  for (const PartInUse& part : PartsInUse(fits_, owners)) {
+    groups.push_back(AsGroup(part.fit->model, part));
+  }
   if (groups.size() > 1) return Model(OutputGroups(std::move(groups)));
   return groups.front().Visit([](const auto& function) { return Model(function); });
 }
@@ -202,9 +223,10 @@ FitSummary SelectionByOutput::SelectedSummary() const {
   FitSummary joined = (with_network != parts.end() ? *with_network : parts.front()).fit->summary;
   if (parts.size() == 1) return joined;
   joined.held_out = JoinedErrors(parts, &FitSummary::held_out);
-  joined.rough_held_out.reset();
-  joined.fold_networks.clear();
+  joined.rough_held_out = JoinedErrors(parts, &FitSummary::rough_held_out);
+  joined.fold_networks = JoinedFolds(parts);
   for (const PartInUse& part : parts) {
+    joined.filled |= part.fit->summary.filled;
     if (part.fit->summary.between_levels) {
       joined.between_levels = JoinedErrors(parts, &FitSummary::between_levels);
     }

@@ -34,7 +34,7 @@ class SelectionByOutput {
   const TableFit& FitOf(int64_t output) const { return fits_[owners_[output]].fit; }
 
   // Of the last selection that was within max_parameters. The summary has each output's held-out
-  // errors and every part's warnings, and else describes the first network.
+  // errors and folds, and every part's warnings, and else describes the first network.
   Model SelectedModel() const;
   FitSummary SelectedSummary() const;
 
