@@ -32,8 +32,7 @@ void RequireIndex(std::string_view name, int64_t index, int64_t count) {
 
 void RequireSize(std::string_view name, int64_t size, int64_t each) {
   if (size < 0) Fail(Fault::kInvalidArgument, name, " is ", size, "; it must not be negative");
-  int64_t values = 0;
-  if (__builtin_mul_overflow(size, each, &values) || values > kMaxValues) {
+  if (static_cast<double>(size) * static_cast<double>(each) > static_cast<double>(kMaxValues)) {
     Fail(Fault::kInvalidArgument, name, " is ", size, "; an array must have at most ", kMaxValues,
          " values");
   }

@@ -1,8 +1,6 @@
 // What every C function shares: handles, argument checks, and turning exceptions into statuses.
 #pragma once
 
-#include <cxxabi.h>
-
 #include <memory>
 #include <span>
 #include <string>
@@ -15,6 +13,10 @@
 #include "model/model.h"
 #include "platform/float_mode.h"
 #include "uat/uat.h"
+
+#if defined(__GLIBCXX__)
+#include <cxxabi.h>
+#endif
 
 struct uat_model {
   uat::Model model;
@@ -45,8 +47,10 @@ uat_status Guarded(const char* call, const Body& body) {
     } else {
       return body();
     }
+#if defined(__GLIBCXX__)
   } catch (const abi::__forced_unwind&) {
     throw;  // the host is cancelling this thread, and swallowing that would abort the process
+#endif
   } catch (...) {
     return RecordFailure(call);
   }

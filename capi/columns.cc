@@ -1,4 +1,4 @@
-// What a model knows of its columns: scaling, domain and names, and its notes.
+// A model's scalings and description, and changing its domain, names and notes.
 #include "boundary.h"
 #include "model/describe.h"
 
@@ -26,11 +26,6 @@ Scaling Changed(const Scaling& scaling, const double* shift, const double* scale
     columns[index].logarithmic = logarithmic[index] == 1;
   }
   return Scaling(std::move(columns));
-}
-
-std::string_view NameAt(const std::vector<std::string>& names, int64_t index, int64_t count) {
-  RequireIndex("index", index, count);
-  return names.empty() ? std::string_view() : names[index];
 }
 
 std::vector<std::string> Names(const char* const* names, int64_t count, int64_t columns) {
@@ -78,27 +73,11 @@ uat_status uat_set_output_scaling(uat_model* model, const double* shift, const d
   });
 }
 
-uat_status uat_get_domain(const uat_model* model, double* lower, double* upper) {
-  return Guarded(__func__, [&] {
-    const Box& domain = Unwrap(model).domain();
-    std::ranges::copy(domain.lower, &Required("lower", lower));
-    std::ranges::copy(domain.upper, &Required("upper", upper));
-  });
-}
-
 uat_status uat_set_domain(uat_model* model, const double* lower, const double* upper) {
   return Guarded(__func__, [&] {
     Model& target = Unwrap(model);
     target.SetDomain(
         {Vector("lower", lower, target.inputs()), Vector("upper", upper, target.inputs())});
-  });
-}
-
-uat_status uat_get_input_name(const uat_model* model, int64_t index, char* buffer, int64_t capacity,
-                              int64_t* length) {
-  return Guarded(__func__, [&] {
-    const Model& target = Unwrap(model);
-    ReturnText(NameAt(target.input_names(), index, target.inputs()), buffer, capacity, length);
   });
 }
 
@@ -109,23 +88,11 @@ uat_status uat_set_input_names(uat_model* model, const char* const* names, int64
   });
 }
 
-uat_status uat_get_output_name(const uat_model* model, int64_t index, char* buffer,
-                               int64_t capacity, int64_t* length) {
-  return Guarded(__func__, [&] {
-    const Model& target = Unwrap(model);
-    ReturnText(NameAt(target.output_names(), index, target.outputs()), buffer, capacity, length);
-  });
-}
-
 uat_status uat_set_output_names(uat_model* model, const char* const* names, int64_t count) {
   return Guarded(__func__, [&] {
     Model& target = Unwrap(model);
     target.SetOutputNames(Names(names, count, target.outputs()));
   });
-}
-
-uat_status uat_get_notes(const uat_model* model, char* buffer, int64_t capacity, int64_t* length) {
-  return Guarded(__func__, [&] { ReturnText(Unwrap(model).notes(), buffer, capacity, length); });
 }
 
 uat_status uat_set_notes(uat_model* model, const char* notes) {

@@ -1,7 +1,6 @@
-// Evaluating, and training step by step.
+// Training step by step.
 #include "boundary.h"
 #include "fit/settings.h"
-#include "model/evaluate.h"
 #include "network/backward.h"
 #include "optimize/loss_gradient.h"
 #include "optimize/sgd_step.h"
@@ -10,28 +9,6 @@ using namespace uat;
 using namespace uat::capi;
 
 namespace {
-
-template <class T>
-[[gnu::noinline]] uat_status ApplyRows(const char* call, const uat_model* model, const T* x,
-                                       int64_t rows, T* y) {
-  return Guarded(call, [&] {
-    const Model& function = Unwrap(model);
-    const Matrix<const T> inputs = Rows("x", x, rows, function.inputs());
-    Forward(function, inputs, Rows("y", y, rows, function.outputs()));
-  });
-}
-
-template <class T>
-uat_status Apply(const char* call, const uat_model* model, const T* x, int64_t rows, T* y) {
-  if (const Network* network = StackNetwork(model, x, rows, y)) [[likely]] {
-    ForwardRow(*network, x, y);
-  } else if (const Model* other = StackModel(model, x, rows, y)) {
-    other->Visit([&](const auto& function) { ForwardRow(function, x, y); });
-  } else {
-    return ApplyRows(call, model, x, rows, y);
-  }
-  return UAT_OK;
-}
 
 Loss LossOf(const uat_options* options) {
   const Options& given = OptionsFor("grad", options);
@@ -68,14 +45,6 @@ uat_status VectorJacobian(const char* call, const uat_model* model, const T* x,
 }
 
 }  // namespace
-
-uat_status uat_apply(const uat_model* model, const double* x, int64_t rows, double* y) {
-  return Apply(__func__, model, x, rows, y);
-}
-
-uat_status uat_apply_f32(const uat_model* model, const float* x, int64_t rows, float* y) {
-  return Apply(__func__, model, x, rows, y);
-}
 
 uat_status uat_grad(const uat_model* model, const double* x, const double* target, int64_t rows,
                     const uat_options* options, double* loss, double* gradient) {

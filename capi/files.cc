@@ -1,4 +1,4 @@
-// Saving and loading.
+// Saving.
 #include <cstring>
 
 #include "boundary.h"
@@ -15,14 +15,6 @@ uat_status uat_save(const uat_model* model, const char* path) {
   });
 }
 
-uat_status uat_load(const char* path, uat_model** model) {
-  return Guarded(__func__, [&] {
-    uat_model*& result = Cleared("model", model);
-    const std::string name(Text("path", path));
-    result = new uat_model{Deserialize(ReadFile(name), Quoted(name))};
-  });
-}
-
 uat_status uat_save_bytes(const uat_model* model, void* buffer, int64_t capacity, int64_t* size) {
   return Guarded(__func__, [&] {
     const std::string bytes = Serialize(Unwrap(model));
@@ -30,14 +22,5 @@ uat_status uat_save_bytes(const uat_model* model, void* buffer, int64_t capacity
     if (buffer == nullptr) return;
     RequireCapacity(capacity, std::ssize(bytes));
     std::memcpy(buffer, bytes.data(), bytes.size());
-  });
-}
-
-uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** model) {
-  return Guarded(__func__, [&] {
-    uat_model*& result = Cleared("model", model);
-    RequireSize("size", size);
-    const std::span<const char> view = Array("bytes", static_cast<const char*>(bytes), size);
-    result = new uat_model{Deserialize({view.data(), view.size()}, "the data")};
   });
 }

@@ -1,4 +1,4 @@
-// A model's life, and its layers.
+// Creating a network, and its layers.
 #include "boundary.h"
 #include "fit/settings.h"
 #include "network/create.h"
@@ -6,15 +6,6 @@
 
 using namespace uat;
 using namespace uat::capi;
-
-namespace {
-
-int64_t Count(const char* call, const uat_model* model, int64_t (Model::*count)() const) {
-  if (model != nullptr) return (model->model.*count)();
-  return Guarded(call, [&] { Unwrap(model); });
-}
-
-}  // namespace
 
 uat_status uat_create(const int64_t* widths, int64_t count, const uat_options* options,
                       uat_model** model) {
@@ -25,15 +16,6 @@ uat_status uat_create(const int64_t* widths, int64_t count, const uat_options* o
     const Architecture layers = ParseLayerSettings(given).Layers(sizes, {Activation::kSigmoid},
                                                                  given.Value<bool>("output_bias"));
     result = new uat_model{Model(RandomNetwork(layers, given.Value<uint64_t>("seed")))};
-  });
-}
-
-void uat_destroy(uat_model* model) { delete model; }
-
-uat_status uat_copy(const uat_model* model, uat_model** copy) {
-  return Guarded(__func__, [&] {
-    uat_model*& result = Cleared("copy", copy);
-    result = new uat_model{Unwrap(model)};
   });
 }
 
@@ -48,23 +30,11 @@ uat_status uat_configure(uat_model* model, const uat_options* options) {
   });
 }
 
-int64_t uat_input_count(const uat_model* model) { return Count(__func__, model, &Model::inputs); }
-
-int64_t uat_output_count(const uat_model* model) { return Count(__func__, model, &Model::outputs); }
-
 int64_t uat_layer_count(const uat_model* model) {
   int64_t depth = 0;
   const uat_status status =
       Guarded(__func__, [&] { depth = Unwrap(model).network().architecture().depth(); });
   return status == UAT_OK ? depth : status;
-}
-
-int64_t uat_parameter_count(const uat_model* model) {
-  return Count(__func__, model, &Model::parameter_count);
-}
-
-int64_t uat_piece_count(const uat_model* model) {
-  return Count(__func__, model, &Model::piece_count);
 }
 
 uat_status uat_get_widths(const uat_model* model, int64_t* widths) {

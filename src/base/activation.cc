@@ -26,21 +26,22 @@ double DefaultConstant(Activation::Kind kind) {
 
 Activation ParseActivation(std::string_view text) {
   const std::string_view name = text.substr(0, text.find('('));
-  const auto* found = std::ranges::find(kNames, name);
-  if (found == kNames.end()) {
+  const auto index = std::ranges::find(kNames, name) - kNames.begin();
+  if (index == std::ssize(kNames)) {
     Fail(Fault::kInvalidArgument, "activation ", Quoted(name), " is unknown; it must be one of ",
          Listed(kNames));
   }
-  const auto kind = static_cast<Activation::Kind>(found - kNames.begin());
+  const auto kind = static_cast<Activation::Kind>(index);
   Activation activation{kind, DefaultConstant(kind)};
   if (name == text) return activation;
   if (activation.constant == 0) {
     Fail(Fault::kInvalidArgument, "activation ", Quoted(text), ": ", name, " takes no constant");
   }
+  const char* const last = text.data() + text.size();
   const auto [end, error] =
-      std::from_chars(text.begin() + name.size() + 1, text.end(), activation.constant);
+      std::from_chars(text.data() + name.size() + 1, last, activation.constant);
   const bool fits_float = std::abs(activation.constant) <= std::numeric_limits<float>::max();
-  if (error != std::errc() || std::string_view(end, text.end()) != ")" || !fits_float) {
+  if (error != std::errc() || std::string_view(end, last) != ")" || !fits_float) {
     Fail(Fault::kInvalidArgument, "activation ", Quoted(text),
          " must have one finite number in brackets, as in ", name, "(0.2)");
   }

@@ -11,7 +11,7 @@ template <class... Format>
 std::string Formatted(double value, Format... format) {
   if (std::isnan(value)) return "NaN";
   std::array<char, 32> digits{};
-  char* end = std::to_chars(digits.begin(), digits.end(), value, format...).ptr;
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value, format...).ptr;
   return {digits.data(), end};
 }
 

@@ -102,8 +102,8 @@ Table& Data::Named(std::string_view name) {
   const std::array tables = {&training.inputs,    &training.targets,  &training.weights,
                              &training.jacobians, &training.groups,   &validation.inputs,
                              &validation.targets, &validation.weights};
-  const auto* found = std::ranges::find(kNames, name);
-  if (found != kNames.end()) return *tables[found - kNames.begin()];
+  const auto index = std::ranges::find(kNames, name) - kNames.begin();
+  if (index < std::ssize(kNames)) return *tables[index];
   Fail(Fault::kInvalidArgument, "array ", Quoted(name), " is unknown; did you mean ",
        Quoted(Nearest(name, kNames)), "?");
 }

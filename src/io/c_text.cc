@@ -13,7 +13,8 @@ constexpr size_t kLineWidth = 100;
 template <class T>
 std::string Digits(T value) {
   std::array<char, 32> digits{};
-  const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+  const std::string text(digits.data(),
+                         std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 

@@ -192,13 +192,13 @@ std::vector<InputEncoding> ParseEncoding(const Json& description) {
   std::vector<InputEncoding> inputs;
   for (const Json& entry : description.Items()) {
     const std::string& name = entry.At("kind").String();
-    const auto* kind = std::ranges::find(kKindNames, name);
-    if (kind == kKindNames.end()) {
+    const auto kind = std::ranges::find(kKindNames, name) - kKindNames.begin();
+    if (kind == std::ssize(kKindNames)) {
       Fail(Fault::kUnsupported, "it has an input of the kind ", Quoted(name),
            ", which this uat lacks; upgrade uat");
     }
     InputEncoding& input = inputs.emplace_back();
-    input.kind = static_cast<InputEncoding::Kind>(kind - kKindNames.begin());
+    input.kind = static_cast<InputEncoding::Kind>(kind);
     input.missing = entry.At("missing").Flag();
     if (input.kind == InputEncoding::kCategory) {
       input.labels = entry.At("labels").Strings();

@@ -87,7 +87,9 @@ class BlockEvaluator {
       const int32_t piece = piece_of_[rows[at]];
       packed_.InputScaling(piece).ScaleRow(x[rows[at]], inputs_[at]);
       weights[at] = packed_.LastLayer(piece).transposed.data;
+#if defined(__GNUC__)
       __builtin_prefetch(weights[at]);  // many pieces do not fit the cache
+#endif
     }
     Matrix<T> tile = inputs_.Rows(0, count);
     for (int64_t layer = 0; layer + 1 < basis.depth(); ++layer) {

@@ -143,7 +143,7 @@ BoxCover::Nearest BoxCover::NearestTo(const float* point) const noexcept {
   float least = std::numeric_limits<float>::infinity();
   for (int64_t first = 0; first < boxes_; first += kBlock) {
     const Block squares = SquaredDistances(point, first);
-    const auto* const found = std::ranges::min_element(squares);  // the first, so never padding
+    const float* found = &*std::ranges::min_element(squares);  // the first, so never padding
     if (*found >= least) continue;
     least = *found;
     box = first + (found - squares.data());

@@ -4,6 +4,7 @@
 // shortest. On a linear map this is GMRES, so it converges even where the plain iteration does not.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>

@@ -72,8 +72,15 @@ class Batches {
 
   // How many of `size` rows come before this batch.
   int64_t Boundary(int64_t size, int64_t batch) const {
-    const __int128_t rows = std::min(batch * batch_size_, total_);
-    return static_cast<int64_t>((rows * size + stagger_) / total_);
+    // (rows·size + stagger) / total, whose product may pass 64 bits. What an estimate from below
+    // leaves of it does not, so that comes out right from products that wrap round.
+    const int64_t rows = std::min(batch * batch_size_, total_);
+    const double share = static_cast<double>(rows) / static_cast<double>(total_);
+    const auto below =
+        std::max<int64_t>(static_cast<int64_t>(share * static_cast<double>(size)) - 1, 0);
+    const uint64_t rest =
+        static_cast<uint64_t>(rows) * size + stagger_ - static_cast<uint64_t>(below) * total_;
+    return below + static_cast<int64_t>(rest / total_);
   }
 
   int64_t total_;

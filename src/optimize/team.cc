@@ -117,8 +117,8 @@ int64_t Team::FirstRankUnguarded(bool holds) const {
     std::array<double, kRanksAtOnce> flags{};
     if (holds && rank_ >= first && rank_ < first + kRanksAtOnce) flags[rank_ - first] = 1;
     Exchange(flags);
-    const auto* found = std::ranges::find(flags, 1.0);
-    if (found != flags.end()) return first + (found - flags.begin());
+    const auto index = std::ranges::find(flags, 1.0) - flags.begin();
+    if (index < std::ssize(flags)) return first + index;
   }
   return -1;
 }
