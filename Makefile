@@ -10,8 +10,12 @@
 #   make accuracy               errors on tables and functions; ACCURACY=--help lists the choices
 #   make fuzz                   libFuzzer on the loader and the options, ten minutes each
 #   make ports                  the tests under Clang, with the system's BLAS, and on AArch64
+#   make windows                cross-compile for Windows, test under Wine, and make the wheel
+#   make windows-runtime        the same for the run-time library alone, with no wheel
+#   make macos                  cross-compile the run-time library for macOS
 
 .PHONY: library demo test sanitize lint format bench accuracy fuzz ports julia \
+        windows windows-runtime linux-exchange macos windows-packages \
         library-packages test-packages rust-packages lint-packages bench-packages \
         clang-packages aarch64-packages
 # The targets share a build folder and the package manager; each is parallel inside.
@@ -88,6 +92,20 @@ ports: clang-packages aarch64-packages ctest-clang build-system-blas configure-a
 	qemu-aarch64 build/aarch64/tests/capi/capi_tests --gtest_brief=1
 	bash tests/install/cpu_flags.sh
 
+# The tests under Wine exchange files with a Linux build.
+windows-runtime: windows-packages build-windows-runtime linux-exchange
+	bash tests/portable/wine.sh build/windows-runtime build/release
+
+windows: windows-packages build/windows-openblas build-windows linux-exchange $(VENV)/wheel.stamp
+	bash tests/portable/wine.sh build/windows build/release
+	PATH=$(abspath $(VENV))/bin:$$PATH bash bindings/python/windows_wheel.sh build/windows dist
+
+linux-exchange: configure-release
+	cmake --build build/release -j $(JOBS) --target exchange_full exchange_runtime
+
+macos: library-packages $(VENV)/zig.stamp
+	JOBS=$(JOBS) bash tests/portable/macos.sh $(VENV)/bin/python build
+
 # ---- Steps, for a preset of CMakePresets.json ----
 
 configure-%: test-packages
@@ -133,6 +151,14 @@ aarch64-packages:
 	@bash .ci/install-packages g++-aarch64-linux-gnu gfortran-aarch64-linux-gnu qemu-user \
 	  libstdc++6:arm64 libopenblas-pthread-dev:arm64 libgtest-dev:arm64 libgmock-dev:arm64
 
+windows-packages:
+	@bash .ci/install-packages g++-mingw-w64-x86-64-posix wine wine64
+
+# SciPy's build of OpenBLAS for Windows. It is unpacked, not installed.
+build/windows-openblas: | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --no-deps --platform win_amd64 --only-binary :all: --target $@ \
+	  scipy-openblas32
+
 $(VENV)/bin/pip:
 	@bash .ci/install-packages python3-venv
 	@echo "Making a Python virtual environment in $(VENV)"
@@ -141,6 +167,15 @@ $(VENV)/bin/pip:
 $(VENV)/demo.stamp: | $(VENV)/bin/pip
 	@echo "Installing NumPy and scikit-learn into $(VENV)"
 	$(VENV)/bin/pip install --quiet numpy scikit-learn
+	@touch $@
+
+$(VENV)/wheel.stamp: | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet wheel
+	@touch $@
+
+$(VENV)/zig.stamp: | $(VENV)/bin/pip
+	@echo "Installing Zig, for its cross-compiler, into $(VENV)"
+	$(VENV)/bin/pip install --quiet ziglang
 	@touch $@
 
 $(VENV)/bench.stamp: | $(VENV)/bin/pip

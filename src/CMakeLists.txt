@@ -1,89 +1,170 @@
-find_package(Threads REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
-find_path(UAT_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-find_path(UAT_CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas-pthread openblas REQUIRED)
+include(header_libraries.cmake)
 
 add_library(uat_flags INTERFACE)
 target_compile_features(uat_flags INTERFACE cxx_std_20)
 target_include_directories(uat_flags INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(uat_flags INTERFACE UAT_VERSION_TEXT="${PROJECT_VERSION}")
-target_compile_options(uat_flags INTERFACE -Wall -Wextra -fno-math-errno -ffunction-sections)
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(uat_flags INTERFACE -Wno-subobject-linkage) # takes sources for headers
+if(MSVC)
+  target_compile_options(uat_flags INTERFACE /utf-8 /bigobj /Gy)
+  target_compile_definitions(uat_flags INTERFACE _CRT_SECURE_NO_WARNINGS)
+else()
+  target_compile_options(uat_flags INTERFACE -Wall -Wextra -fno-math-errno -ffunction-sections)
+endif()
+if(WIN32)
+  target_compile_definitions(uat_flags INTERFACE NOMINMAX=1 WIN32_LEAN_AND_MEAN)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC spills AVX vectors with aligned moves to a stack that it aligns to 16 bytes (its bug 54412).
+  target_compile_options(uat_flags INTERFACE -Wa,-muse-unaligned-vector-move,-mbig-obj)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # This warning takes the sources of a unity build for headers.
+  target_compile_options(uat_flags
+                         INTERFACE $<$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>:-Wno-subobject-linkage>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cc fit/*/*.cc approximate/*/*.cc)
-list(FILTER sources EXCLUDE REGEX "/private_blas\\.cc$")
-add_library(uat_core STATIC ${sources})
-target_include_directories(uat_core SYSTEM PRIVATE ${UAT_CBLAS_INCLUDE_DIR})
-target_link_libraries(uat_core PUBLIC uat_flags Threads::Threads
-                      PRIVATE nlohmann_json::nlohmann_json)
-
-# A unity build takes a folder at a time, so its files' private names must differ.
-set_target_properties(uat_core PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  string(REGEX MATCH "([^/]+)/[^/]+$" match ${source})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
-endforeach()
+# The run-time library is to stay under 1 MB. So code that does not compute is compiled for size, and
+# is shared with libuat. Of the code that computes, the run-time has a smaller copy of its own.
+add_library(uat_for_size INTERFACE)
+add_library(uat_smaller_copy INTERFACE)
+if(NOT MSVC)
+  set(release $<OR:$<CONFIG:Release>,$<CONFIG:>>)
+  target_compile_options(uat_for_size INTERFACE $<${release}:-Os>)
+  target_compile_options(uat_smaller_copy INTERFACE $<${release}:-O2>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(
+      uat_smaller_copy INTERFACE -fno-inline-functions -fno-partial-inlining -fno-align-jumps
+                                 -fno-reorder-blocks-and-partition -includebase/cold_join.h)
+  endif()
+endif()
 
 # Reading these takes half the time of compiling a typical file.
 set(headers algorithm array atomic chrono cmath functional map memory numeric optional span string
             thread variant vector)
 list(TRANSFORM headers REPLACE ".+" "<\\0>")
 set(UAT_STANDARD_HEADERS ${headers} PARENT_SCOPE)
-target_precompile_headers(uat_core PRIVATE ${headers})
 
-# Highway's headers are used alone, with one compilation for each target and our own dispatch.
-function(add_simd_target name)
-  add_library(uat_simd_${name} OBJECT kernels/simd/target.cc)
-  target_link_libraries(uat_simd_${name} PRIVATE uat_flags)
-  target_include_directories(uat_simd_${name} SYSTEM PRIVATE ${UAT_HIGHWAY_INCLUDE_DIR})
+# ---- Which library has which file ----
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     */*.cc fit/*/*.cc approximate/*/*.cc)
+
+# A unity build takes a folder at a time, so its files' private names must differ.
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "([^/]+)/[^/]+$" match ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+endforeach()
+
+# Moves the files that match any of the patterns from `sources` to the list `name`.
+function(take_sources name)
+  list(JOIN ARGN | pattern)
+  set(taken ${sources})
+  list(FILTER taken INCLUDE REGEX "^(${pattern})\\.cc$")
+  list(REMOVE_ITEM sources ${taken})
+  set(${name} ${taken} PARENT_SCOPE)
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
+take_sources(posix "platform/(posix_threads|address_space|cpu_limit)")
+take_sources(windows platform/windows_threads)
+take_sources(private_blas kernels/private_blas)
+take_sources(runtime_alone kernels/no_blas platform/no_threads)
+take_sources(full_alone "io/(c_.*|reserved_names)"
+             "network/(blend|create|fold|hidden_values|shaped_layers)")
+# Both libraries have the lists below. The first reads files and checks what they hold.
+take_sources(
+  loading "base/.*" "io/.*" platform/file
+  "network/(architecture|compose|network|scaling|shape|shape_proof)"
+  "model/(describe|model|model_shape|output_groups|packed_pieces|piece_tree|spread)")
+# The run-time's copy of these is compiled for size too. It only links the first, for a derivative
+# that it never takes. The second leaves most of its work to the networks inside a model.
+take_sources(seldom network/backward model/encoded_batch)
+take_sources(
+  evaluating "network/.*" "model/.*" "kernels/(cpu|simd)" "platform/(environment|interrupt)"
+  "analysis/(equations|scalar_search|solve|solve_rows|system_search|unknown)")
+
+function(add_part name type)
+  add_library(${name} ${type} ${ARGN})
+  target_link_libraries(${name} PUBLIC uat_flags)
+  target_precompile_headers(${name} PRIVATE ${headers})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+add_part(uat_loading OBJECT ${loading})
+target_link_libraries(uat_loading PRIVATE uat_for_size)
+target_include_directories(uat_loading SYSTEM PRIVATE ${json_folder})
+
+# ---- The kernels ----
+
+# Highway's headers are used alone, with one compilation for each target and our own dispatch. The
+# object is added to the list `kernels`.
+function(add_simd_target prefix name)
+  set(target ${prefix}_${name})
+  add_library(${target} OBJECT kernels/simd/target.cc)
+  target_link_libraries(${target} PRIVATE uat_flags)
+  target_include_directories(${target} SYSTEM PRIVATE ${highway_folder})
   target_compile_definitions(
-    uat_simd_${name} PRIVATE UAT_SIMD_TABLE=k${name}Table HWY_COMPILE_ONLY_STATIC
-                             HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0 ${ARGN})
+    ${target} PRIVATE UAT_SIMD_TABLE=k${name}Table HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
+                      HWY_IS_DEBUG_BUILD=0 ${ARGN})
   # On x86, GCC otherwise leaves independent chains of steps one after another.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(uat_simd_${name}
+    target_compile_options(${target}
                            PRIVATE $<$<NOT:$<CONFIG:Debug>>:-fschedule-insns -fsched-pressure>)
   endif()
   # With every vector inlined, these checks take minutes to compile. Those of addresses remain.
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
     target_compile_options(
-      uat_simd_${name} PRIVATE -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
-                               -fno-sanitize-address-use-after-scope)
+      ${target} PRIVATE -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr
+                        -fno-sanitize-address-use-after-scope)
   endif()
-  target_sources(uat_core PRIVATE $<TARGET_OBJECTS:uat_simd_${name}>)
+  set(kernels ${kernels} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_simd_target(Avx512 HWY_BASELINE_TARGETS=HWY_AVX3)
-  add_simd_target(Avx2 HWY_BASELINE_TARGETS=HWY_AVX2)
-endif()
-# The kernels keep vectors in arrays and need their length when compiling, which rules out Arm's SVE
-# even where the compiler's flags offer it.
-add_simd_target(Baseline "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-# Clang 14 takes over ten minutes to instrument the scalar kernels.
-target_compile_options(uat_simd_Baseline PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=all>)
+# Sets `kernels` to the objects for every target. Further arguments are definitions.
+function(add_kernels prefix)
+  set(kernels "")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_simd_target(${prefix} Avx512 HWY_BASELINE_TARGETS=HWY_AVX3 ${ARGN})
+    add_simd_target(${prefix} Avx2 HWY_BASELINE_TARGETS=HWY_AVX2 ${ARGN})
+  endif()
+  # The kernels keep vectors in arrays and need their length when compiling, which rules out Arm's
+  # SVE even where the compiler's flags offer it.
+  add_simd_target(${prefix} Baseline
+                  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)" ${ARGN})
+  # Clang 14 takes over ten minutes to instrument the scalar kernels.
+  target_compile_options(${prefix}_Baseline PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=all>)
+  set(kernels ${kernels} PARENT_SCOPE)
+endfunction()
 
-if(UAT_SYSTEM_BLAS)
-  find_library(UAT_SHARED_OPENBLAS openblas REQUIRED)
-  target_link_libraries(uat_core PRIVATE ${UAT_SHARED_OPENBLAS})
+# ---- The cores of the two libraries ----
+
+if(UAT_RUNTIME)
+  add_part(uat_runtime_core OBJECT ${evaluating} ${runtime_alone})
+  target_link_libraries(uat_runtime_core PRIVATE uat_smaller_copy)
+  add_part(uat_runtime_seldom OBJECT ${seldom})
+  target_link_libraries(uat_runtime_seldom PRIVATE uat_for_size)
+  set_target_properties(uat_runtime_core uat_runtime_seldom
+                        PROPERTIES UNITY_BUILD ON DISABLE_PRECOMPILE_HEADERS ON)
+  add_kernels(uat_compact UAT_COMPACT_KERNELS)
+  if(TARGET uat_compact_Avx2)
+    target_link_libraries(uat_compact_Baseline PRIVATE uat_for_size)
+  endif()
+  set(UAT_RUNTIME_OBJECTS $<TARGET_OBJECTS:uat_loading> $<TARGET_OBJECTS:uat_runtime_core>
+                          $<TARGET_OBJECTS:uat_runtime_seldom> ${kernels} PARENT_SCOPE)
+endif()
+if(UAT_RUNTIME_ONLY)
   return()
 endif()
 
-# The private copy; kernels/private_blas.cc says what each wrapper is for. Its object goes straight
-# to the final link, as nothing but OpenBLAS refers to it. LAPACK needs part of libgfortran.
-find_library(UAT_STATIC_OPENBLAS libopenblas.a PATH_SUFFIXES openblas-pthread REQUIRED)
-include(kernels/check_openblas.cmake)
-uat_check_openblas(${UAT_STATIC_OPENBLAS})
-file(GLOB gcc_dirs /usr/lib/gcc/${CMAKE_LIBRARY_ARCHITECTURE}/*)
-find_library(UAT_STATIC_GFORTRAN libgfortran.a
-             HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ${gcc_dirs} REQUIRED)
-add_library(uat_private_blas OBJECT kernels/private_blas.cc)
-target_link_libraries(uat_private_blas PRIVATE uat_flags)
-target_sources(uat_core INTERFACE $<TARGET_OBJECTS:uat_private_blas>)
-target_compile_definitions(uat_core PUBLIC UAT_PRIVATE_BLAS)
-target_link_libraries(uat_core PRIVATE ${UAT_STATIC_OPENBLAS} ${UAT_STATIC_GFORTRAN})
-target_link_options(
-  uat_core INTERFACE LINKER:--gc-sections,--wrap=getenv,--wrap=gotoblas_dynamic_quit
-  LINKER:--wrap=blas_memory_alloc,--wrap=blas_memory_free,--wrap=malloc)
+add_kernels(uat_simd)
+find_package(Threads REQUIRED)
+add_part(uat_core STATIC ${sources} ${evaluating} ${seldom} ${full_alone} ${kernels}
+         $<TARGET_OBJECTS:uat_loading>)
+target_link_libraries(uat_core PUBLIC Threads::Threads)
+if(WIN32)
+  target_sources(uat_core PRIVATE ${windows})
+  target_link_libraries(uat_core PRIVATE synchronization)
+else()
+  target_sources(uat_core PRIVATE ${posix})
+endif()
+include(kernels/openblas.cmake)

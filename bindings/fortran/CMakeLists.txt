@@ -1,4 +1,5 @@
-# The Fortran module, as the target uat::fortran, where there is a compiler for it.
+# The Fortran module, where there is a compiler for it: uat::fortran links libuat, and
+# uat::fortran_runtime links the run-time.
 
 option(UAT_FORTRAN "Build the Fortran module if a Fortran compiler is found" ON)
 if(NOT UAT_FORTRAN)
@@ -14,19 +15,32 @@ enable_language(Fortran)
 # Static, because a module serves one compiler only and so has no ABI to keep.
 add_library(uat_fortran STATIC approximate.f90 categories.f90 declarations.f90 errors.f90 fit.f90
                                network.f90 options.f90 status.f90 text.f90 uat.f90)
-add_library(uat::fortran ALIAS uat_fortran)
-target_link_libraries(uat_fortran PUBLIC uat::uat)
 # With -fcheck=all, gfortran would take two threads in an elemental procedure for recursion.
 target_compile_options(uat_fortran
                        PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-std=f2008 -frecursive -Wall>)
 
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/uat/fortran)
-set_target_properties(uat_fortran PROPERTIES EXPORT_NAME fortran
+set_target_properties(uat_fortran PROPERTIES EXPORT_NAME fortran_module
                                              Fortran_MODULE_DIRECTORY ${modules})
 target_include_directories(uat_fortran PUBLIC $<BUILD_INTERFACE:${modules}>
                                               $<INSTALL_INTERFACE:${installed_modules}>)
 install(TARGETS uat_fortran EXPORT uat-targets)
+
+function(add_fortran_target name library)
+  add_library(uat_${name}_linked INTERFACE)
+  add_library(uat::${name} ALIAS uat_${name}_linked)
+  set_target_properties(uat_${name}_linked PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(uat_${name}_linked INTERFACE uat_fortran ${library})
+  install(TARGETS uat_${name}_linked EXPORT uat-targets)
+endfunction()
+if(TARGET uat::runtime)
+  add_fortran_target(fortran_runtime uat::runtime)
+endif()
+if(TARGET uat::uat)
+  add_fortran_target(fortran uat::uat)
+endif()
+
 install(DIRECTORY ${modules}/ DESTINATION ${installed_modules})
 # The MPI module is installed as source, to be compiled with the user's own MPI.
 install(FILES mpi/uat_mpi.f90 DESTINATION ${installed_modules})

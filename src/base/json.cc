@@ -95,9 +95,13 @@ Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
 
 Json Json::Parse(std::string_view text) {
+  // With a local type the compiler sees the only call, and drops the readers of binary formats.
+  struct LocalBuilder final : Builder {
+    using Builder::Builder;
+  };
   Json root;
-  Builder builder(root);
-  nlohmann::json::sax_parse(text, static_cast<nlohmann::json_sax<nlohmann::json>*>(&builder));
+  LocalBuilder builder(root);
+  nlohmann::json::sax_parse(text, &builder);
   return root;
 }
 

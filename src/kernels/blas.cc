@@ -1,7 +1,6 @@
 #include "kernels/blas.h"
 
-#include <cblas.h>
-
+#include "kernels/openblas.h"
 #include "kernels/simd.h"
 
 namespace uat {
@@ -17,6 +16,7 @@ constexpr int64_t kRegisterRows = 6;
 
 template <class T>
 void CallGemm(Factor<T> left, Matrix<const T> right, Matrix<T> product, Update update) {
+  PrepareOpenBlas();
   const auto call = [&](auto gemm) {
     gemm(CblasRowMajor, left.transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, product.rows,
          product.columns, right.rows, 1, left.stored.data, left.stored.stride, right.data,

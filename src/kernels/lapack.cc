@@ -1,9 +1,9 @@
 #include "kernels/lapack.h"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <cstddef>
+
+#include "kernels/openblas.h"
 
 // Fortran sees a row-major matrix as its transpose, so our upper triangle is its lower one. Each
 // character argument has a length at the end.
@@ -32,16 +32,19 @@ void dgesvd_(const char* left_job, const char* right_job, const int* rows, const
 namespace uat {
 
 void Syrk(Matrix<const double> rows, Matrix<double> gram, bool add) {
+  PrepareOpenBlas();
   cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, rows.columns, rows.rows, 1, rows.data,
               rows.stride, add ? 1 : 0, gram.data, gram.stride);
 }
 
 void AddRows(Matrix<const double> rows, const double* factors, std::span<double> sum) {
+  PrepareOpenBlas();
   cblas_dgemv(CblasRowMajor, CblasTrans, rows.rows, rows.columns, 1, rows.data, rows.stride,
               factors, 1, 1, sum.data(), 1);
 }
 
 bool Factorize(Matrix<double> matrix) {
+  PrepareOpenBlas();
   const int size = matrix.rows;
   const int stride = matrix.stride;
   int info = 0;
@@ -50,6 +53,7 @@ bool Factorize(Matrix<double> matrix) {
 }
 
 void Solve(Matrix<const double> factor, std::span<double> vector) {
+  PrepareOpenBlas();
   for (const CBLAS_TRANSPOSE transpose : {CblasTrans, CblasNoTrans}) {
     cblas_dtrsv(CblasRowMajor, CblasUpper, transpose, CblasNonUnit, factor.rows, factor.data,
                 factor.stride, vector.data(), 1);
@@ -57,6 +61,7 @@ void Solve(Matrix<const double> factor, std::span<double> vector) {
 }
 
 double TraceOfInverse(Matrix<double> factor) {
+  PrepareOpenBlas();
   const int size = factor.rows;
   const int stride = factor.stride;
   int info = 0;
@@ -69,6 +74,7 @@ double TraceOfInverse(Matrix<double> factor) {
 }
 
 void LeastSquares(Matrix<double> basis, Matrix<double> targets, double cutoff) {
+  PrepareOpenBlas();
   const int points = basis.columns;
   const int functions = basis.rows;
   const int sides = targets.rows;
@@ -88,6 +94,7 @@ void LeastSquares(Matrix<double> basis, Matrix<double> targets, double cutoff) {
 }
 
 std::vector<double> RightSingularVectors(Matrix<double> matrix) {
+  PrepareOpenBlas();
   const int rows = matrix.columns;
   const int columns = matrix.rows;
   const int stride = matrix.stride;
@@ -106,6 +113,7 @@ std::vector<double> RightSingularVectors(Matrix<double> matrix) {
 }
 
 void SolveUpper(const std::vector<double>& upper, Matrix<double> vectors) {
+  PrepareOpenBlas();
   cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, vectors.columns,
               vectors.rows, 1, upper.data(), vectors.columns, vectors.data, vectors.stride);
 }
@@ -115,6 +123,7 @@ namespace {
 // QR of the equations below the penalty, which is a triangle that this form of QR takes at no cost.
 // The first of the results is Qᵀ times each target, [targets, functions].
 RidgeFactors ReduceWithRidge(Matrix<double> basis, Matrix<double> targets, double ridge) {
+  PrepareOpenBlas();
   constexpr int kBlock = 24;
   const int points = basis.columns;
   const int functions = basis.rows;

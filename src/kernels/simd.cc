@@ -10,7 +10,7 @@ extern const SimdTable kBaselineTable;
 namespace {
 
 const SimdTable& TableFor([[maybe_unused]] SimdTarget target) {
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
   if (target == SimdTarget::kAvx512) return kAvx512Table;
   if (target == SimdTarget::kAvx2) return kAvx2Table;
 #endif
@@ -20,6 +20,13 @@ const SimdTable& TableFor([[maybe_unused]] SimdTarget target) {
 }  // namespace
 
 const SimdTarget simd_target = ChooseTarget();
-const SimdTable simd_table = TableFor(simd_target);
+
+// Before a program's own constructors, which may load a model from the static run-time.
+#if defined(_MSC_VER)
+#pragma init_seg(lib)
+#else
+[[gnu::init_priority(101)]]
+#endif
+const SimdTable simd_table = TableFor(ChooseTarget());
 
 }  // namespace uat

@@ -1,8 +1,8 @@
 #include "platform/backoff.h"
 
-#include <sched.h>
+#include <thread>
 
-#include <ctime>
+#include "platform/threads.h"
 
 namespace uat {
 namespace {
@@ -10,7 +10,6 @@ namespace {
 // Together a few hundred microseconds, which bridges the gaps between the calls of a training loop.
 constexpr int kSpinRounds = 500;
 constexpr int kYieldRounds = 500;
-constexpr timespec kNap{.tv_sec = 0, .tv_nsec = 50'000};
 
 }  // namespace
 
@@ -18,9 +17,9 @@ bool Backoff::WouldNap() const { return rounds_ == kSpinRounds + kYieldRounds; }
 
 void Backoff::Wait() {
   if (WouldNap()) {
-    nanosleep(&kNap, nullptr);
+    Nap();
   } else if (rounds_++ >= kSpinRounds) {
-    sched_yield();
+    std::this_thread::yield();
   } else {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

@@ -1,11 +1,8 @@
 #include "platform/cpu_limit.h"
 
 #include <dirent.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
 #include <cstdint>
 #include <fstream>
 #include <locale>
@@ -68,16 +65,6 @@ int QuotaCpus(const std::string& listing_path, const std::string& mount) {
     }
   }
   return static_cast<int>(std::min(least, kMaxThreads));
-}
-
-int AvailableCpus() {
-  static constinit std::atomic<int> quota = -1;
-  if (quota < 0) quota = QuotaCpus("/proc/self/cgroup", "/sys/fs/cgroup");
-  const int limit = quota > 0 ? quota.load() : kMaxThreads;
-
-  std::array<cpu_set_t, 8> allowed{};  // 1,024 CPUs each
-  if (sched_getaffinity(0, sizeof(allowed), allowed.data()) != 0) return 1;
-  return std::clamp(CPU_COUNT_S(sizeof(allowed), allowed.data()), 1, limit);
 }
 
 }  // namespace uat

@@ -1,12 +1,9 @@
-// How many CPUs this process may use.
+// How many CPUs a Linux container may use.
 #pragma once
 
 #include <string>
 
 namespace uat {
-
-// The calling thread's CPUs, limited by the container's quota.
-int AvailableCpus();
 
 // The least quota, in whole CPUs, of the control groups in a /proc/self/cgroup listing and their
 // ancestors under `mount`; 0 if there is none.

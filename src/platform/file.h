@@ -10,8 +10,8 @@ namespace uat {
 // Refuses a file past kMaxFileBytes before reading it.
 std::string ReadFile(const std::string& path);
 
-// The file is replaced whole or not at all. It keeps its permissions, and a link to it stays a
-// link.
+// The file is replaced whole or not at all. Except on Windows, it keeps its permissions, and a link
+// to it stays a link.
 void ReplaceFile(const std::string& path, std::string_view bytes);
 
 struct NewFile {

@@ -1,7 +1,5 @@
 #include "platform/parallel.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -9,10 +7,10 @@
 
 #include "base/limits.h"
 #include "platform/backoff.h"
-#include "platform/cpu_limit.h"
 #include "platform/environment.h"
 #include "platform/interrupt.h"
 #include "platform/pool.h"
+#include "platform/threads.h"
 
 namespace uat {
 namespace {
@@ -60,10 +58,7 @@ void Share(int64_t tasks, int threads, Task task, FunctionRef<void()> wait, Firs
     });
   };
   // Other threads use this frame, so a pthread_cancel has to wait until they are done.
-  int cancel_state = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  RunOnPool(threads, work, [&] { failure.Catch(wait); });
-  pthread_setcancelstate(cancel_state, nullptr);
+  WithoutCancellation([&] { RunOnPool(threads, work, [&] { failure.Catch(wait); }); });
   failure.Rethrow();
 }
 

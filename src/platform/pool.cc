@@ -1,35 +1,22 @@
 #include "platform/pool.h"
 
-#include <linux/futex.h>
-#include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdint>
 #include <memory>
 
 #include "base/limits.h"
-#include "platform/address_space.h"
 #include "platform/backoff.h"
 #include "platform/float_mode.h"
+#include "platform/threads.h"
+
+#if !defined(_WIN32)
+#include <pthread.h>
+#endif
 
 namespace uat {
 namespace {
-
-// The address space that a thread reserves: its stack, and the heap that glibc's malloc gives it.
-size_t ThreadBytes() {
-  constexpr size_t kHeapBytes = size_t{64} << 20U;
-  pthread_attr_t defaults;
-  size_t stack_bytes = 0;
-  pthread_attr_init(&defaults);
-  pthread_attr_getstacksize(&defaults, &stack_bytes);
-  pthread_attr_destroy(&defaults);
-  return stack_bytes + kHeapBytes;
-}
 
 // The pool holds no lock and owns no memory, so that a forked child can start again from a new one.
 class Pool {
@@ -55,24 +42,17 @@ class Pool {
   void Stop() {
     stopping_ = true;
     Wake(size_);
-    for (int index = 0; index < size_; ++index) pthread_join(threads_[index], nullptr);
+    for (int index = 0; index < size_; ++index) JoinThread(threads_[index]);
   }
 
  private:
   // If a thread cannot be made, those that exist do the work.
   void Grow(int size) {
-    if (size_ >= size) return;
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);  // the host's signals go to the host's threads
-    while (size_ < size && pthread_create(&threads_[size_], nullptr, Serve, this) == 0) ++size_;
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    while (size_ < size && StartThread(threads_[size_], Serve, this)) ++size_;
   }
 
-  static void* Serve(void* argument) {
+  static void Serve(void* argument) {
     Pool& pool = *static_cast<Pool*>(argument);
-    pthread_setname_np(pthread_self(), "uat");
     FloatMode::Computing().Enter();
     for (uint32_t seen = pool.signal_; !pool.stopping_; seen = pool.signal_) {
       if (pool.TakeSeat()) {
@@ -81,7 +61,6 @@ class Pool {
       }
       pool.AwaitSignal(seen);
     }
-    return nullptr;
   }
 
   bool TakeSeat() {
@@ -96,13 +75,13 @@ class Pool {
       if (signal_ != seen) return;
     }
     ++sleepers_;
-    while (signal_ == seen) syscall(SYS_futex, &signal_, FUTEX_WAIT_PRIVATE, seen, nullptr);
+    while (signal_ == seen) SleepOn(signal_, seen);
     --sleepers_;
   }
 
   void Wake(int count) {
     ++signal_;
-    if (sleepers_ > 0) syscall(SYS_futex, &signal_, FUTEX_WAKE_PRIVATE, count);
+    if (sleepers_ > 0) WakeSleepers(signal_, count);
   }
 
   std::atomic<bool> busy_ = false;
@@ -113,12 +92,14 @@ class Pool {
   std::atomic<int> next_worker_ = 0;
   std::atomic<int> finished_ = 0;
   const FunctionRef<void(int)>* work_ = nullptr;
-  std::array<pthread_t, kMaxThreads> threads_{};
+  std::array<Thread, kMaxThreads> threads_{};
   std::atomic<int> size_ = 0;
 };
 
 constinit Pool pool;
 
+// Windows has no fork, and there the threads keep the library loaded.
+#if !defined(_WIN32)
 [[gnu::constructor]] void RestartInForkedChildren() {
   pthread_atfork(nullptr, nullptr, [] { std::construct_at(&pool); });
 }
@@ -127,6 +108,7 @@ constinit Pool pool;
 [[gnu::destructor]] void StopAtUnload() {
   if (pool.Acquire()) pool.Stop();
 }
+#endif
 
 }  // namespace
 
@@ -143,7 +125,7 @@ bool PoolIsBusy() { return pool.busy(); }
 int ThreadsWithRoom(int threads) {
   // Those that have started cost no more.
   int fitting = std::min(threads, pool.size() + 1);
-  while (fitting < threads && HasRoomFor(2 * (fitting * ThreadBytes() + kScratchBytes))) ++fitting;
+  while (fitting < threads && HasRoomForThreads(fitting)) ++fitting;
   return fitting;
 }
 

@@ -28,3 +28,16 @@ foreach(program bench_one_row bench_memory bench_solve)
   target_link_libraries(${program} PRIVATE uat::uat)
   add_dependencies(bench ${program})
 endforeach()
+
+if(NOT UAT_RUNTIME)
+  return()
+endif()
+# It opens both libraries itself.
+add_executable(bench_runtime EXCLUDE_FROM_ALL runtime.cc)
+target_compile_features(bench_runtime PRIVATE cxx_std_20)
+target_include_directories(bench_runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(bench_runtime PRIVATE UAT_FULL="$<TARGET_FILE:uat>"
+                                                 UAT_RUNTIME="$<TARGET_FILE:uat_runtime>")
+target_link_libraries(bench_runtime PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(bench_runtime uat uat_runtime)
+add_dependencies(bench bench_runtime)

@@ -18,6 +18,10 @@ enable_language(Fortran)
 
 add_executable(evaluate_f90 evaluate/evaluate.f90)
 target_link_libraries(evaluate_f90 PRIVATE uat::fortran)
+if(UAT_RUNTIME)
+  add_executable(evaluate_runtime_f90 evaluate/evaluate.f90)
+  target_link_libraries(evaluate_runtime_f90 PRIVATE uat::fortran_runtime)
+endif()
 
 foreach(name module unchecked)
   add_executable(fortran_${name} fortran/${name}_test.f90)

@@ -1,9 +1,9 @@
 #!/bin/bash
-# dependencies.sh LIBRARY: the library is libuat.so.1, and needs only the C and C++ run-times.
+# dependencies.sh LIBRARY: the library has the version 1 in its name, and needs only the C and C++ run-times.
 set -euo pipefail
 
 headers=$(objdump --private-headers "$1")
-diff <(echo libuat.so.1) <(awk '$1 == "SONAME" {print $2}' <<<"$headers")
+diff <(basename "${1%.so*}.so.1") <(awk '$1 == "SONAME" {print $2}' <<<"$headers")
 
 needed=$(awk '$1 == "NEEDED" {print $2}' <<<"$headers")
 if grep -vE '^(libc|libm|libpthread|libdl|libstdc\+\+|libgcc_s|ld-linux.*)\.so' <<<"$needed"; then

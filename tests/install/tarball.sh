@@ -22,11 +22,17 @@ expect_xor() {
 cmake -S "$source/tests/install/consumer" -B consumer -DCMAKE_PREFIX_PATH="$work/prefix"
 cmake --build consumer
 consumer/round_trip
+consumer/predict_runtime
+consumer/predict_runtime_static
 
 export PKG_CONFIG_PATH=$work/prefix/$libdir/pkgconfig LD_LIBRARY_PATH=$work/prefix/$libdir
 read -ra cflags <<<"$(pkg-config --cflags uat)"
 read -ra libs <<<"$(pkg-config --libs uat)"
 "$CC" -std=c99 "${cflags[@]}" "$source/docs/examples/xor.c" "${libs[@]}" -lm -o xor
 expect_xor ./xor
+
+read -ra runtime <<<"$(pkg-config --cflags --libs --static uat_runtime)"
+"$CC" -static "$source/tests/install/consumer/predict.c" "${runtime[@]}" -o predict
+./predict
 
 "$CXX" -std=c++17 "${cflags[@]}" -fsyntax-only "$source/docs/examples/sine.cc"

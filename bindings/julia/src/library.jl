@@ -1,4 +1,4 @@
-libuat::String = "libuat.so.1"
+libuat::String = Sys.iswindows() ? "uat.dll" : Sys.isapple() ? "libuat.1.dylib" : "libuat.so.1"
 
 function __init__()
     global libuat = get(ENV, "UAT_LIBRARY", libuat)

@@ -12,6 +12,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
 
+// Copies of the activations are most of the kernels' code, so the run-time library makes fewer. For
+// the few x86 processors without AVX2, it has one of each.
+#if defined(UAT_COMPACT_KERNELS)
+constexpr bool kCompact = true;
+#else
+constexpr bool kCompact = false;
+#endif
+#if defined(UAT_COMPACT_KERNELS) && HWY_ARCH_X86 && \
+    (HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128)
+#define UAT_ACTIVATED HWY_NOINLINE
+constexpr bool kInlinesActivations = false;
+#else
+#define UAT_ACTIVATED HWY_INLINE
+constexpr bool kInlinesActivations = true;
+#endif
+
 template <class T>
 struct Jet {
   Vector<T> value;
@@ -111,7 +127,7 @@ HWY_INLINE Jet<T> Sin(Vector<T> z) {
 }
 
 template <class T, Activation::Kind kKind>
-HWY_INLINE Jet<T> Activated(Vector<T> z, Vector<T> constant) {
+UAT_ACTIVATED Jet<T> Activated(Vector<T> z, Vector<T> constant) {
   if constexpr (kKind == Activation::kSigmoid) return Sigmoid<T>(z);
   if constexpr (kKind == Activation::kTanh) return Tanh<T>(z);
   if constexpr (kKind == Activation::kRelu) return Relu<T>(z);
@@ -122,6 +138,16 @@ HWY_INLINE Jet<T> Activated(Vector<T> z, Vector<T> constant) {
   if constexpr (kKind == Activation::kGelu) return Gelu<T>(z);
   if constexpr (kKind == Activation::kSin) return Sin<T>(z);
   return {z, Splat<T>(1), Splat<T>(0)};
+}
+
+// Side by side, several of a short activation share the work around them. The steps of a long one
+// keep the processor busy by themselves.
+constexpr bool IsShort(Activation::Kind kind) {
+  return kind == Activation::kIdentity || kind == Activation::kRelu ||
+         kind == Activation::kLeakyRelu;
+}
+constexpr bool IsLong(Activation::Kind kind) {
+  return kind == Activation::kElu || kind == Activation::kSoftplus || kind == Activation::kGelu;
 }
 
 // Calls Kernel::Run<kind>(arguments...), so that its loops hold no branch on the kind.

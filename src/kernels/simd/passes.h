@@ -70,8 +70,12 @@ struct ActivationBlocks {
       for (int at = 0; at < kRows; ++at) {
         const int64_t place = (row + at) * values.stride + column;
         hn::Store(value[at], kTag<T>, values.data + place);
-        if constexpr (kDerivatives > 0) hn::Store(slope[at], kTag<T>, slopes + place);
-        if constexpr (kDerivatives > 1) hn::Store(curvature[at], kTag<T>, curvatures + place);
+        if (kDerivatives > 0 && (kInlinesActivations || slopes != nullptr)) {
+          hn::Store(slope[at], kTag<T>, slopes + place);
+        }
+        if (kDerivatives > 1 && (!kCompact || curvatures != nullptr)) {
+          hn::Store(curvature[at], kTag<T>, curvatures + place);
+        }
       }
     }
   }
@@ -84,7 +88,8 @@ struct ActivationPass {
                                T* slopes, T* curvatures) {
     const ActivationBlocks<T, kDerivatives, kKind> blocks{sums, values, slopes, curvatures,
                                                           static_cast<T>(constant)};
-    ForBlocks<kDerivatives == 2 ? 1 : kRowsInBlock>(blocks, values.rows);
+    constexpr bool kInBlocks = kDerivatives < 2 && (!kCompact || IsShort(kKind));
+    ForBlocks<kInBlocks ? kRowsInBlock : 1>(blocks, values.rows);
   }
 };
 
@@ -92,10 +97,12 @@ template <class T>
 void Activate(Activation activation, const WeightedSums<T>& sums, Matrix<T> values, T* slopes,
               T* curvatures) {
   const auto [kind, constant] = activation;
+  // Compact kernels let a pass that computes more stand in for the others.
   if (slopes == nullptr) {
-    ForKind<ActivationPass<T, 0>>(kind, constant, sums, values, slopes, curvatures);
+    ForKind<ActivationPass<T, kInlinesActivations ? 0 : 2>>(kind, constant, sums, values, slopes,
+                                                            curvatures);
   } else if (curvatures == nullptr) {
-    ForKind<ActivationPass<T, 1>>(kind, constant, sums, values, slopes, curvatures);
+    ForKind<ActivationPass<T, kCompact ? 2 : 1>>(kind, constant, sums, values, slopes, curvatures);
   } else {
     ForKind<ActivationPass<T, 2>>(kind, constant, sums, values, slopes, curvatures);
   }

@@ -106,21 +106,40 @@ HWY_INLINE void NarrowRow(const PackedLayer<T>& layer, const T* hidden, T* y) {
   }
 }
 
+// Whether a fused kernel has a copy of the activation for each vector of a block.
+constexpr bool Unrolls(Activation::Kind kind) {
+  return kInlinesActivations && !(kCompact && IsLong(kind));
+}
+
 // The last hidden layer and one or two narrow outputs, with nothing stored in between.
 template <class T, int kOutputs>
 struct FusedEnd {
+  template <Activation::Kind kKind>
+  static HWY_INLINE void Add(const PackedLayer<T>& layer, Vector<T> sum, Matrix<const T> outgoing,
+                             int64_t column, Vector<T> (&totals)[kOutputs]) {
+    const auto value = Activated<T, kKind>(sum, Splat<T>(layer.activation.constant)).value;
+#pragma GCC unroll 2
+    for (int output = 0; output < kOutputs; ++output) {
+      totals[output] =
+          hn::MulAdd(value, hn::Load(kTag<T>, outgoing[output] + column), totals[output]);
+    }
+  }
+
   template <Activation::Kind kKind, int kVectors>
   static HWY_INLINE void Block(const PackedLayer<T>& layer, const T* x, Matrix<const T> outgoing,
                                int64_t column, Vector<T> (&totals)[kOutputs]) {
     Vector<T> sums[kVectors];
     RowSums<T, 2>(x, layer.weights, layer.bias, column, sums);
+    // NOLINTNEXTLINE(bugprone-branch-clone): the pragmas differ.
+    if constexpr (Unrolls(kKind)) {
 #pragma GCC unroll 8
-    for (int at = 0; at < kVectors; ++at) {
-      const auto value = Activated<T, kKind>(sums[at], Splat<T>(layer.activation.constant)).value;
-#pragma GCC unroll 2
-      for (int output = 0; output < kOutputs; ++output) {
-        totals[output] = hn::MulAdd(
-            value, hn::Load(kTag<T>, outgoing[output] + column + at * kLanes<T>), totals[output]);
+      for (int at = 0; at < kVectors; ++at) {
+        Add<kKind>(layer, sums[at], outgoing, column + at * kLanes<T>, totals);
+      }
+    } else {
+#pragma GCC unroll 1
+      for (int at = 0; at < kVectors; ++at) {
+        Add<kKind>(layer, sums[at], outgoing, column + at * kLanes<T>, totals);
       }
     }
   }
@@ -137,7 +156,7 @@ struct FusedEnd {
     } else {
       const int64_t width = layers[0].outputs();
       int64_t column = 0;
-      for (; column + 3 * kLanes<T> < width; column += 4 * kLanes<T>) {
+      for (; kInlinesActivations && column + 3 * kLanes<T> < width; column += 4 * kLanes<T>) {
         Block<kKind, 4>(layers[0], x, outgoing, column, totals);
       }
       for (; column < width; column += kLanes<T>) {
@@ -156,9 +175,13 @@ template <class T>
 struct FusedKernel {
   template <Activation::Kind kKind>
   static HWY_INLINE void Run(int64_t width, RowKernel<T>* kernel) {
-    *kernel = width <= kLanes<T>       ? FusedEnd<T, 1>::template Run<kKind, 1>
-              : width <= 2 * kLanes<T> ? FusedEnd<T, 1>::template Run<kKind, 2>
-                                       : FusedEnd<T, 1>::template Run<kKind, 0>;
+    if constexpr (Unrolls(kKind)) {
+      *kernel = width <= kLanes<T>       ? FusedEnd<T, 1>::template Run<kKind, 1>
+                : width <= 2 * kLanes<T> ? FusedEnd<T, 1>::template Run<kKind, 2>
+                                         : FusedEnd<T, 1>::template Run<kKind, 0>;
+    } else {
+      *kernel = FusedEnd<T, 1>::template Run<kKind, 0>;
+    }
   }
 };
 

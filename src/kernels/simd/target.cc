@@ -25,8 +25,13 @@ constexpr SimdKernels<T> kKernels = {
     .outer = target::Outer<T>,
     .transpose = target::Transpose<T>,
     .scale_and_sum = target::ScaleAndSum<T>,
+#if defined(UAT_COMPACT_KERNELS)  // the run-time library does not train
+    .pull_narrow = nullptr,
+    .adamw = nullptr,
+#else
     .pull_narrow = target::PullNarrow<T>,
     .adamw = target::AdamW<T>,
+#endif
     .row_kernel = target::ChooseRowKernel<T>,
     .jacobian_row = target::JacobianRow<T>,
 };

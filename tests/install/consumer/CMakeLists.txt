@@ -16,3 +16,8 @@ endif()
 add_executable(round_trip round_trip.c)
 set_target_properties(round_trip PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(round_trip PRIVATE uat::uat m)
+
+foreach(library runtime runtime_static)
+  add_executable(predict_${library} predict.c)
+  target_link_libraries(predict_${library} PRIVATE uat::${library})
+endforeach()

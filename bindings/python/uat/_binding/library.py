@@ -11,12 +11,14 @@ from uat._binding.status import EXCEPTIONS
 # The first version with every function in SIGNATURES. The ABI only grows, so later ones serve too.
 _OLDEST_LIBRARY = (1, 0)
 
+_FILE_NAME = {"win32": "uat.dll", "darwin": "libuat.dylib"}.get(sys.platform, "libuat.so")
+
 
 def _path() -> str:
     if path := os.environ.get("UAT_LIBRARY"):
         return path
     # An editable install keeps the sources and the library in different folders.
-    bundled = [os.path.join(folder, "libuat.so") for folder in sys.modules["uat"].__path__]
+    bundled = [os.path.join(folder, _FILE_NAME) for folder in sys.modules["uat"].__path__]
     return next(filter(os.path.exists, bundled), bundled[0])
 
 
@@ -37,7 +39,7 @@ def _open(path: str) -> tuple[ctypes.CDLL, str]:
     except (OSError, AttributeError) as error:
         raise ImportError(
             f"cannot load libuat: {error}. Install the package with pip, or set UAT_LIBRARY to "
-            "the path of a libuat.so built from the same sources."
+            f"the path of a {_FILE_NAME} built from the same sources."
         ) from error
     return library, version
 
