@@ -139,7 +139,8 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
   TableFit fit = settings.folds ? FitAndCrossValidate(checked, start, settings, monitor)
                                 : FitInShape(checked, start, settings, monitor);
 
-  if (std::optional<Spread> spread = FitSpread(checked, fit, settings, monitor)) {
+  if (std::optional<Spread> spread =
+          FitSpread(checked, fit, settings, monitor, &fit.summary.warnings)) {
     fit.model.SetSpread(std::move(*spread));
   }
   if (start == nullptr && !settings.optimizer.named) {

@@ -210,8 +210,9 @@ class Fitter {
       if (!choice.rough_checks.empty()) summary.rough_held_out = errors_of(choice.rough_checks);
     }
     for (const Trial& check : choice.rough_checks.empty() ? choice.checks : choice.rough_checks) {
-      if (!found.filled && !RunsOnce()) summary.fold_networks.push_back(Assemble(check, limited));
+      if (!RunsOnce()) summary.fold_networks.emplace_back(Assemble(check, limited));
     }
+    summary.filled = found.filled;
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
     const std::vector<int64_t> uneven =
         summary.rough_held_out ? IncludeRoughErrors(samples_, summary) : std::vector<int64_t>();

@@ -90,7 +90,8 @@ Model::Model(const Model& other, Settings settings)
     SetSpread({Model(spread->sizes(), settings),
                spread->relative(),
                spread->levels(),
-               {factors.data, factors[factors.rows]}});
+               {factors.data, factors[factors.rows]},
+               spread->limits()});
   }
 }
 

@@ -112,6 +112,7 @@ def test_few_groups_that_share_their_error_get_intervals_that_hold(rng, count, p
     groups = np.arange(120) % count
     nets = [uat.fit(*rows(groups), groups=groups, effort=0.01) for _ in range(8)]
     assert np.mean([coverage(net, *rows(np.arange(500)), 0.99) for net in nets]) > 0.95
+    assert f"count as only {count}" in nets[0].report.warnings[-1]
 
 
 def test_few_groups_that_share_no_error_are_hardly_widened(rng):
@@ -125,6 +126,7 @@ def test_one_heavy_row_backs_no_high_level(rng):
     net = uat.fit(*funnel(rng, 200), weights=np.r_[1e4, np.ones(199)], **QUICK)
     with pytest.raises(ValueError, match=r"too few to back a level above 0\.5"):
         net.interval([0.5, 0.5], 0.9)
+    assert "200 held-out rows count as 1." in net.report.warnings[-1]
 
 
 def test_many_outputs_may_have_opposite_patterns(rng):
