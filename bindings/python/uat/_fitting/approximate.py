@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from uat._convert.arrays import Array, as_doubles
+from uat._convert.columns import Key
 from uat._fitting.approximation import Approximation
-from uat._fitting.columns import Key, ShapeKeys
+from uat._fitting.columns import ShapeKeys
 from uat._fitting.labels import Function
 from uat._fitting.progress import ProgressOption
 from uat._model.network import Network

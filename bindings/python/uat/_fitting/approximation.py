@@ -11,9 +11,10 @@ from uat._binding.library import ModelHandle, lib
 from uat._binding.options import as_options
 from uat._binding.signatures import REGIONS_CALLBACK
 from uat._convert.arrays import Array, as_doubles, pointer
+from uat._convert.columns import Key
 from uat._convert.frames import as_table, point_names
 from uat._convert.scalars import as_integer
-from uat._fitting.columns import Key, Names, ShapeKeys, as_periods, shape_flags
+from uat._fitting.columns import ShapeKeys, as_periods, shape_flags
 from uat._fitting.fit import as_jacobians
 from uat._fitting.labels import Function, as_labels, label_batch, label_point
 from uat._fitting.progress import ProgressOption, Watcher

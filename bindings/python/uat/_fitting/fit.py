@@ -10,18 +10,10 @@ from uat._binding.data import DataHandle, as_rows
 from uat._binding.library import ModelHandle, lib
 from uat._binding.options import as_options
 from uat._convert.arrays import Array, as_real
+from uat._convert.columns import Key, Keys, as_list
 from uat._convert.frames import as_table, column_labels
 from uat._convert.text import with_names
-from uat._fitting.columns import (
-    Key,
-    Keys,
-    ShapeKeys,
-    as_list,
-    as_periods,
-    logarithm_flags,
-    positions_of,
-    shape_flags,
-)
+from uat._fitting.columns import ShapeKeys, as_periods, logarithm_flags, positions_of, shape_flags
 from uat._fitting.groups import as_groups
 from uat._fitting.mpi import ranks_of
 from uat._fitting.progress import ProgressOption

@@ -22,6 +22,7 @@ from uat._convert.categories import (
     number_of,
     some_of,
 )
+from uat._convert.columns import Names, position_of
 from uat._convert.frames import (
     Column,
     as_table,
@@ -29,7 +30,7 @@ from uat._convert.frames import (
     own_names,
     split_columns,
 )
-from uat._fitting.columns import Names, position_of, positions_of
+from uat._fitting.columns import positions_of
 from uat._fitting.mpi import Alone
 from uat._model.network import Network
 

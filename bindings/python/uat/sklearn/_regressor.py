@@ -14,8 +14,9 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from uat._convert.arrays import Array, as_cells
+from uat._convert.columns import Key, Keys
 from uat._convert.frames import is_frame
-from uat._fitting.columns import Key, Keys, ShapeKeys
+from uat._fitting.columns import ShapeKeys
 from uat._fitting.fit import fit
 from uat._model.network import Network
 from uat._model.report import Report
