@@ -116,6 +116,7 @@ bool Equations::Pose(const T* target, const T* start) {
   epsilon_ = std::numeric_limits<T>::epsilon();
   most_rounding_ = kMostRoundingShare<T>;
   nearest_.has_value = solved_ = settled_ = false;
+  largest_residual_ = 0;
   std::copy_n(start, x_.size(), x_.begin());
   unknowns_.clear();
   for (const int64_t input : system_.unknowns) {
@@ -180,16 +181,22 @@ int32_t Equations::Piece() const {
   return piece;
 }
 
-double Equations::MostRounding(const Goal& goal) const {
-  return most_rounding_ * (std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight));
+double Equations::SizeOf(const Goal& goal) {
+  return std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight);
 }
+
+double Equations::MostRounding(const Goal& goal) const { return most_rounding_ * SizeOf(goal); }
 
 // By rounding or by the tolerance.
 double Equations::Allowed(int64_t index) const {
   const Goal& goal = goals_[index];
-  double sizes = std::abs(goal.target);
+  // An output of 0 is still a sum of terms as large as its scale.
+  double sizes = SizeOf(goal);
   for (int64_t column = 0; column < count(); ++column) {
-    sizes += std::abs(Slope(index, column) * x_[system_.unknowns[column]]);
+    const double x = x_[system_.unknowns[column]];
+    // On a face of the domain, more than one rounding would reach beyond it.
+    const bool on_face = x == unknowns_[column].lower() || x == unknowns_[column].upper();
+    sizes += std::abs(Slope(index, column) * x) / (on_face ? kRoundings : 1);
   }
   const double rounding = kTargetShare * std::abs(goal.target) +
                           std::min(MostRounding(goal), kRoundings * epsilon_ * sizes);
@@ -207,6 +214,7 @@ void Equations::Evaluate(Iterate& point) {
   Compute(point.x);
   Read(point);
   if (solved_ || !point.has_value) return;
+  largest_residual_ = std::max(largest_residual_, std::abs(Residual(point, 0)));
   solved_ = MeetsGoals([](int64_t) { return 0.0; });
   if (solved_ || !nearest_.has_value || Gain(nearest_, point) > 0) {
     nearest_ = point;
@@ -240,7 +248,12 @@ void Equations::Settle() {
             (AllowsSteps() && NewtonStep(nearest_, probe_) && IsStep(nearest_.x, probe_.x));
 }
 
+// Only pieces can jump. Any other model has a root between the two, though a cliff there would
+// still be no use to the caller. The outputs that were seen give the size of a model that has no
+// scaling.
 void Equations::SettleAtJump(double nearer, double further) {
+  const bool is_small = std::abs(Residual(nearest_, 0)) <= most_rounding_ * largest_residual_;
+  solved_ = solved_ || (model_.any_pieces() == nullptr && is_small);
   Settle();
   solved_ = solved_ || (AllowsSteps() && IsStep({&nearer, 1}, {&further, 1}));
 }
@@ -300,10 +313,13 @@ bool Equations::AllowsSteps() const {
 }
 
 // Whether the target lies between the two sides of a small step. Each side is within the measured
-// error of the function, so they are at most twice that apart.
+// error of the function, so they are at most twice that apart. An error above the approximation's
+// goal may be that of a true jump, so no more than the goal counts.
 bool Equations::IsStep(std::span<const double> nearer, std::span<const double> further) {
+  const Json& ratio = *model_.report().Find("goal_ratio");
+  const double over_goal = ratio.Is<double>() ? std::max(1.0, ratio.Number()) : 1;
   const auto error = [&](int64_t goal) {
-    return model_.measured_error()->At(goals_[goal].output, goals_[goal].target);
+    return model_.measured_error()->At(goals_[goal].output, goals_[goal].target) / over_goal;
   };
   const auto read = [&](std::span<const double> x) {
     for (int64_t index = 0; index < count(); ++index) probe_.x[index] = x[index];

@@ -12,6 +12,8 @@
 //   Steps       without a tolerance, an approximation's measured error, if the target falls within
 //               one of the small steps between its pieces. Those are errors too, and are no larger.
 //
+// With one unknown and no pieces, so is a point whose small miss changes sign at the next number.
+//
 // This uses nothing but a model's one-row calls, and allocates only from the given memory.
 #pragma once
 
@@ -113,6 +115,7 @@ class Equations {
     void StepTo(double next_value, double next_rise);
   };
 
+  static double SizeOf(const Goal& goal);
   double MostRounding(const Goal& goal) const;
   void Compute(std::span<const double> unknowns);
   void Read(Iterate& point) const;
@@ -140,6 +143,7 @@ class Equations {
   Numbers jacobian_;
 
   Iterate nearest_;
+  double largest_residual_ = 0;  // of the first output
   bool solved_ = false;
   bool settled_ = false;
 

@@ -11,6 +11,7 @@ import test_cli
 import uat
 from encoded_models import encoded_network
 from test_cli import MODEL
+from uat._cli.messages import MISSED
 
 run = test_cli.run  # a fixture
 
@@ -43,6 +44,13 @@ def test_an_unsolved_row_is_marked_and_named(run, sums):
     assert [(float(row["found a"]), row["solved"]) for row in rows] == [(5, "1"), (10, "0")]
     assert "1 of 2 rows not solved, on line 3" in said
     solve(run, table, "--unknowns a --target total --tolerance 1")
+
+
+def test_an_empty_guess_is_no_guess_and_an_empty_target_is_unsolved(run, sums):
+    table = "a,b,total\n,2,5\n1,2,\n"
+    rows, _ = solve(run, table, "--unknowns a --target total", MISSED)
+    assert float(rows[0]["found a"]) == pytest.approx(3)
+    assert [row["solved"] for row in rows] == ["1", "0"]
 
 
 def test_labels_and_gaps(run):

@@ -330,3 +330,9 @@ def test_the_command_takes_a_shape_and_shows_it(tmp_path, monkeypatch, capsys):
     assert line in capsys.readouterr().out
     assert main(f"{fit} --increasing a --decreasing q:a".split()) == 2
     assert "both have input 'a'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("numbers", [[0, 0, 1], [1, 0, -1]])
+def test_numbers_that_look_like_flags_are_refused(numbers, rng):
+    with pytest.raises(ValueError, match="use True and False"):
+        uat.fit(rng.random((20, 3)), rng.random(20), increasing=numbers)

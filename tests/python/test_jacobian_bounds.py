@@ -192,3 +192,12 @@ def test_limits_are_infinite_where_the_network_may_overflow(net):
 def test_a_bad_box(net, lower, upper, message):
     with pytest.raises(ValueError, match=message):
         net.jacobian_bounds(lower, upper)
+
+
+def test_a_box_given_by_name_takes_labels_and_so_do_its_points(rng):
+    x = {"speed": rng.random(90), "gear": np.tile([1, 2, 3], 30)}
+    y = np.where(x["gear"] == 1, -1, 1) * x["speed"]
+    net = uat.fit(x, y, categories=["gear"], hidden=[6], optimizer="lm", iterations=40)
+    bounds = net.jacobian_bounds({"speed": 0.2, "gear": 1}, {"speed": 0.8, "gear": 1})
+    assert bounds.high[0, 0] < -0.9
+    assert net.jacobian(bounds.lowest_point[0, 0])[0, 0] < -0.9

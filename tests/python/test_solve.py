@@ -218,3 +218,28 @@ def test_bad_arguments(net, arguments, message):
     usual = {"target": np.zeros((2, 2)), "start": np.zeros(3), "unknowns": [0, 1]}
     with pytest.raises(ValueError, match=message):
         net.solve(**usual | arguments)
+
+
+def test_a_jump_that_an_approximation_could_not_follow_is_no_solution():
+    with pytest.raises(uat.ToleranceNotMet) as missed:
+        uat.approximate(lambda x: x[:, 0] + (x[:, 0] > 0.3137), [0], [1], 1e-4, form="any")
+    net, targets = missed.value.network, np.linspace(0.1, 1.9, 200)
+    x, solved = net.solve(targets, 0.5, with_solved=True)
+    assert solved.any()
+    assert np.abs(net(x) - targets)[solved].max() <= 1e-4
+
+
+@pytest.mark.parametrize(("dtype", "size"), [(np.float32, 1e6), (np.float64, 1e11)])
+def test_a_target_of_zero_is_met_however_large_the_outputs_are(dtype, size, rng):
+    for _ in range(10):
+        weights, biases, heights = rng.uniform([[0.5], [-1], [0.5]], [[2], [1], [1]], (3, 8))
+        net = curve(weights, biases, size * heights, domain=(-3, 3))
+        assert abs(net(net.solve(dtype(0), dtype(2.5)).astype(float))) < 1e-5 * size
+
+
+def test_dictionaries_need_name_only_what_is_known():
+    net = uat.Network.from_layers([(np.eye(2) + 1, None)], "identity")
+    net.domain, net.input_names, net.output_names = (-9, 9), ["a", "b"], ["u", "v"]
+    assert_allclose(net.solve({"v": [5, 6]}, {"b": [1, 2]}, "a"), [[3, 1], [2, 2]])
+    with pytest.raises(TypeError, match="not a set"):
+        net.solve([1, 2], [0, 0], outputs={"u", "v"})

@@ -233,7 +233,7 @@ std::vector<std::string> CompareWithWitness(Data free, const TableFit& fit,
 
 std::vector<std::string> ContradictionWarnings(const Data& data, const TableFit& fit,
                                                const FitSettings& settings, Monitor& monitor) {
-  if (WasStopped(fit.summary)) return {};
+  if (WasStopped(fit.summary)) return Untested("the call was stopped first");
   try {
     return CompareWithWitness(data, fit, settings, monitor);
   } catch (const Error& error) {

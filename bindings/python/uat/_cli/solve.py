@@ -8,7 +8,7 @@ import numpy as np
 import uat
 from uat._cli import columns, extended_table, messages, model_table, table_flags
 from uat._cli.messages import DataError, UsageError, listed, quoted
-from uat._cli.table import Piece, Table
+from uat._cli.table import Piece, Reading, Table
 from uat._convert.arrays import Array
 from uat._convert.text import counted
 
@@ -62,8 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
         return [*x[:, unknowns].T, solved.astype(np.int32)]
 
     matched = model_table.matched_to(net, table, given, [targets[at] for at in outputs])
+    # An empty cell is no guess for an unknown, and leaves a target's row unsolved.
+    gaps = [*matched.reading.gaps, *matched.targets, *(given[at] for at in unknowns if at in given)]
+    reading = Reading(gaps, matched.reading.labels, model_inputs=matched.inputs)
     names = [*(f"found {input_names[at]}" for at in unknowns), "solved"]
-    extended_table.write(path, matched, names, columns_for)
+    extended_table.write(path, matched._replace(reading=reading), names, columns_for)
     if not unsolved:
         return messages.SUCCESS
     table.say(

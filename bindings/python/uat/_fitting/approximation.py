@@ -11,7 +11,7 @@ from uat._binding.library import ModelHandle, lib
 from uat._binding.options import as_options
 from uat._binding.signatures import REGIONS_CALLBACK
 from uat._convert.arrays import Array, as_doubles, pointer
-from uat._convert.columns import Key
+from uat._convert.columns import Key, Names
 from uat._convert.frames import as_table, point_names
 from uat._convert.scalars import as_integer
 from uat._fitting.columns import ShapeKeys, as_periods, shape_flags

@@ -31,6 +31,20 @@ def as_periods(periodic: Any, names: Names, count: int) -> object:
     return periods if any(periods) else None
 
 
+def _shaped_inputs(option: str, keys: Any, names: Names, count: int) -> list[int]:
+    """Numbers that look like flags, or like scikit-learn's signs, must not pass for indices."""
+    positions = positions_in_order(option, keys, names, count)
+    numbers = [key for key in as_list(keys) if isinstance(key, int | np.integer)]
+    if len(set(positions)) < len(positions) or (
+        len(numbers) == count and set(numbers) == {-1, 0, 1}
+    ):
+        raise ValueError(
+            f"{option} is {keys!r}, but must list each input once, by name or index; for a flag "
+            "on each input, use True and False"
+        )
+    return positions
+
+
 def shape_flags(
     options: dict[str, Any], input_names: Names, inputs: int, output_names: Names, outputs: int
 ) -> None:
@@ -41,10 +55,10 @@ def shape_flags(
             flags = np.zeros((outputs, inputs), bool)
             for output, own in keys.items():
                 row = position_of(f"{option}, as an output,", output, output_names, outputs)
-                flags[row, list(positions_of(option, own, input_names, inputs))] = True
+                flags[row, _shaped_inputs(option, own, input_names, inputs)] = True
         else:
             flags = np.zeros((1, inputs), bool)
-            flags[0, list(positions_of(option, keys, input_names, inputs))] = True
+            flags[0, _shaped_inputs(option, keys, input_names, inputs)] = True
         options[option] = flags.ravel().tolist() if flags.any() else None
 
 

@@ -42,10 +42,11 @@ def find_bounds(
     lower: Array,
     upper: Array,
     options: Mapping[str, object],
+    with_labels: Callable[[Array], Array],
 ) -> Bounds:
     """`function` is uat_bounds or uat_jacobian_bounds, and `shape` is that of its limits."""
     results = (*np.empty((3, *shape)), *np.empty((2, *shape, lower.size)))
     settings = as_options(options)
     search = interruptible(function, work=np.inf)  # which is not known in advance
     search(model, pointer(lower), pointer(upper), settings, *map(pointer, results))
-    return Bounds(*results)
+    return Bounds(*results[:3], *map(with_labels, results[3:]))

@@ -23,7 +23,7 @@ from uat._convert.arrays import (
     read_only,
 )
 from uat._convert.columns import Keys
-from uat._convert.frames import as_point, as_table
+from uat._convert.frames import as_point, as_table, point_names
 from uat._convert.scalars import Path, as_flag, as_number, as_path, as_text
 from uat._convert.text import counted
 from uat._export.description import describe_file
@@ -42,7 +42,15 @@ from uat._model.regions import Region, find_regions
 from uat._model.report import Report
 from uat._model.samples import Samples
 from uat._model.scaling import Domain, Scaling, get_domain, get_scaling, set_domain, set_scaling
-from uat._model.solving import NotSolved, System, solve_rows, why_unsolved, with_labels
+from uat._model.solving import (
+    NotSolved,
+    System,
+    named_outputs,
+    solve_rows,
+    why_unsolved,
+    with_guesses,
+    with_labels,
+)
 from uat._model.uncertainty import Uncertainty
 
 _Self = TypeVar("_Self", bound="Network")
@@ -243,10 +251,11 @@ class Network:
         """
         with_solved = bool(as_flag("with_solved", with_solved))
         names = self._input_names, self._output_names
+        outputs = named_outputs(target, self._output_names) if outputs is None else outputs
         system = System.of(self._model, names, unknowns, outputs, tolerance)
+        start = with_guesses(start, system.unknowns, self._input_names)
         found, solved = solve_rows(self._model, system, target, self._as_table("start", start))
-        has_labels = self._encoding.labels and not self._takes_indices
-        x = with_labels(found, self._encoding.labels) if has_labels else found
+        x = self._with_labels(found)
         if with_solved:
             return x, solved
         if not solved.all():
@@ -396,6 +405,17 @@ class Network:
             return self._encoding.read(name, x, self._input_names, refuse_unseen)
         return as_table(name, x, self._input_names)
 
+    def _with_labels(self, x: Array) -> Array:
+        """The reverse of `_as_table`."""
+        has_labels = self._encoding.labels and not self._takes_indices
+        return with_labels(x, self._encoding.labels) if has_labels else x
+
+    def _as_side(self, name: str, side: ArrayLike) -> Array:
+        """A side of a box. By name a category is a label, and by position an index."""
+        if self._encoding.labels and point_names(side):
+            side = self._as_table(name, side).ravel()
+        return as_point(name, side, self._input_names, self._inputs)
+
     def _as_rows(
         self, x: ArrayLike, refuse_unseen: bool = True
     ) -> tuple[Array, int, tuple[int, ...]]:
@@ -431,21 +451,24 @@ class Network:
 
         The result also has the `gap` that remains, and the best points, `lowest_point` and
         `highest_point`. The search ends at `relative_gap`, or after `max_boxes`.
+
+        A category's sides are labels in a box given by name, and otherwise indices, as in `domain`.
         """
-        lower = as_point("lower", lower, self._input_names, self._inputs)
-        upper = as_point("upper", upper, self._input_names, self._inputs)
-        return find_bounds(lib.uat_bounds, self._model, (self._outputs,), lower, upper, options)
+        box = self._as_side("lower", lower), self._as_side("upper", upper)
+        shape = (self._outputs,)
+        return find_bounds(lib.uat_bounds, self._model, shape, *box, options, self._with_labels)
 
     def jacobian_bounds(self, lower: ArrayLike, upper: ArrayLike, **options: object) -> Bounds:
         """`low, high`, each (outputs, inputs): limits that each slope provably keeps over the box.
 
         The rest is as for `bounds`. They hold on both sides of a kink, and within each piece, but
-        say nothing of the steps between pieces. A category's sides are indices, as in `domain`.
+        say nothing of the steps between pieces.
         """
-        lower = as_point("lower", lower, self._input_names, self._inputs)
-        upper = as_point("upper", upper, self._input_names, self._inputs)
+        box = self._as_side("lower", lower), self._as_side("upper", upper)
         shape = self._outputs, self._inputs
-        return find_bounds(lib.uat_jacobian_bounds, self._model, shape, lower, upper, options)
+        return find_bounds(
+            lib.uat_jacobian_bounds, self._model, shape, *box, options, self._with_labels
+        )
 
     def linear_regions(
         self,

@@ -47,6 +47,8 @@ class System(NamedTuple):
         tolerance: ArrayLike | None,
     ) -> "System":
         """`names` are those of the inputs and of the outputs. None chooses all of either."""
+        if isinstance(outputs, set | frozenset):
+            raise TypeError("outputs must be a list, not a set, as the targets come in its order")
         sizes = lib.uat_input_count(model), lib.uat_output_count(model)
         found, met = (
             positions_in_order(option, True if keys is None else keys, known, size)
@@ -65,6 +67,21 @@ class System(NamedTuple):
             given = as_table("tolerance", tolerance, met_names)
             return cls(found, met, met_names, as_columnwise("tolerance", given, len(met)))
         return cls(found, met, met_names, None)
+
+
+def named_outputs(target: object, names: Names) -> list[str] | None:
+    """The outputs that a dictionary of targets names, if it is one."""
+    if not (isinstance(target, Mapping) and names):
+        return None
+    return [name for name in names if name in target] or None
+
+
+def with_guesses(start: Any, unknowns: Sequence[int], names: Names) -> Any:
+    """Fills in NaN for the unknowns that a dictionary leaves out."""
+    if not (isinstance(start, Mapping) and names):
+        return start
+    shape = np.shape(next(iter(start.values()), 0))
+    return {names[input]: np.full(shape, np.nan)[()] for input in unknowns} | dict(start)
 
 
 def solve_rows(
