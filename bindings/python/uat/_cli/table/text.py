@@ -26,7 +26,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def open_text(path: str, form: Format) -> Source:
-    csv.field_size_limit(sys.maxsize)  # a column that is not used may hold anything
+    # A column that is not used may hold anything. The limit is a C long, of 32 bits on Windows.
+    csv.field_size_limit(2**31 - 1)
     file = _TextFile(path, form)
     filled = (line for line in file.from_the_top() if line[1].strip())
     rows = (line for line in filled if not COMMENT.match(line[1]) or NUMBERED.match(line[1]))
