@@ -106,40 +106,36 @@ HWY_INLINE void NarrowRow(const PackedLayer<T>& layer, const T* hidden, T* y) {
   }
 }
 
-// Whether a fused kernel has a copy of the activation for each vector of a block.
-constexpr bool Unrolls(Activation::Kind kind) {
-  return kInlinesActivations && !(kCompact && IsLong(kind));
+template <class T, Activation::Kind kKind>
+HWY_NOINLINE Vector<T> ValueByCall(Vector<T> z, Vector<T> constant) {
+  return Activated<T, kKind>(z, constant).value;
+}
+
+// Compact kernels share one copy of a long activation, beside which a call costs little.
+template <class T, Activation::Kind kKind>
+HWY_INLINE Vector<T> FusedValue(Vector<T> z, Vector<T> constant) {
+  if constexpr (kCompact && kInlinesActivations && IsLong(kKind)) {
+    return ValueByCall<T, kKind>(z, constant);
+  } else {
+    return Activated<T, kKind>(z, constant).value;
+  }
 }
 
 // The last hidden layer and one or two narrow outputs, with nothing stored in between.
 template <class T, int kOutputs>
 struct FusedEnd {
-  template <Activation::Kind kKind>
-  static HWY_INLINE void Add(const PackedLayer<T>& layer, Vector<T> sum, Matrix<const T> outgoing,
-                             int64_t column, Vector<T> (&totals)[kOutputs]) {
-    const auto value = Activated<T, kKind>(sum, Splat<T>(layer.activation.constant)).value;
-#pragma GCC unroll 2
-    for (int output = 0; output < kOutputs; ++output) {
-      totals[output] =
-          hn::MulAdd(value, hn::Load(kTag<T>, outgoing[output] + column), totals[output]);
-    }
-  }
-
   template <Activation::Kind kKind, int kVectors>
   static HWY_INLINE void Block(const PackedLayer<T>& layer, const T* x, Matrix<const T> outgoing,
                                int64_t column, Vector<T> (&totals)[kOutputs]) {
     Vector<T> sums[kVectors];
     RowSums<T, 2>(x, layer.weights, layer.bias, column, sums);
-    // NOLINTNEXTLINE(bugprone-branch-clone): the pragmas differ.
-    if constexpr (Unrolls(kKind)) {
 #pragma GCC unroll 8
-      for (int at = 0; at < kVectors; ++at) {
-        Add<kKind>(layer, sums[at], outgoing, column + at * kLanes<T>, totals);
-      }
-    } else {
-#pragma GCC unroll 1
-      for (int at = 0; at < kVectors; ++at) {
-        Add<kKind>(layer, sums[at], outgoing, column + at * kLanes<T>, totals);
+    for (int at = 0; at < kVectors; ++at) {
+      const auto value = FusedValue<T, kKind>(sums[at], Splat<T>(layer.activation.constant));
+#pragma GCC unroll 2
+      for (int output = 0; output < kOutputs; ++output) {
+        totals[output] = hn::MulAdd(
+            value, hn::Load(kTag<T>, outgoing[output] + column + at * kLanes<T>), totals[output]);
       }
     }
   }
@@ -175,7 +171,7 @@ template <class T>
 struct FusedKernel {
   template <Activation::Kind kKind>
   static HWY_INLINE void Run(int64_t width, RowKernel<T>* kernel) {
-    if constexpr (Unrolls(kKind)) {
+    if constexpr (kInlinesActivations) {
       *kernel = width <= kLanes<T>       ? FusedEnd<T, 1>::template Run<kKind, 1>
                 : width <= 2 * kLanes<T> ? FusedEnd<T, 1>::template Run<kKind, 2>
                                          : FusedEnd<T, 1>::template Run<kKind, 0>;
