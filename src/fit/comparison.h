@@ -2,9 +2,9 @@
 //
 // The cheap candidates train first, on one or two folds. The dear ones then train on the same
 // folds, and each gives up once it cannot catch up with the best of those (Trial::rival_loss). The
-// few that are still promising go on to the other folds, with one dear one at most. This is successive halving (Jamieson and
-// Talwalkar, 2016) with one cut, and a margin in place of a count. The risk is to drop a slow
-// starter.
+// few that are still promising go on to the other folds, with one dear one at most. This is
+// successive halving (Jamieson and Talwalkar, 2016) with one cut, and a margin in place of a count.
+// The risk is to drop a slow starter.
 #pragma once
 
 #include <vector>
