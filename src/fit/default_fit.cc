@@ -29,6 +29,10 @@ constexpr double kMemberLength = 0.65;
 // With more rows than this a member's variance is small, and its run is long.
 constexpr int64_t kMostRowsToAverage = 100'000;
 
+// L-BFGS beats AdamW on the sample that candidates are compared on. But on this many rows AdamW
+// trains a caller's wide layers as well in a small part of the time (tests/bench/large.py).
+constexpr int64_t kMostRowsForLbfgs = 250'000;
+
 // Polishing buys digits on noise-free tables, about in step with its work. A refit only adjusts a
 // trained network to more rows.
 constexpr Budget kPolish{.work = 8e10, .least_steps = 30, .most_steps = 600};
@@ -77,7 +81,14 @@ class Chooser {
   }
 
   std::vector<Trial> CandidatesFor(const std::vector<int64_t>& columns) const {
-    return Candidates(comparison_->training_rows().WithColumns(columns), settings_);
+    std::vector<Trial> candidates =
+        Candidates(comparison_->training_rows().WithColumns(columns), settings_);
+    if (settings_.hidden && all_.total_rows() > kMostRowsForLbfgs &&
+        std::ranges::any_of(candidates, &Trial::stochastic)) {
+      std::erase_if(candidates,
+                    [](const Trial& trial) { return trial.method.optimizer == Optimizer::kLbfgs; });
+    }
+    return candidates;
   }
 
   // Only the winner and the runner-up train again, unless most of the columns go.

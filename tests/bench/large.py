@@ -18,7 +18,7 @@ HERE = Path(__file__).resolve().parent
 LAUNCHER = runpy.run_path(str(HERE.parent / "mpi" / "python_ranks.py"))
 TEST_ROWS = 20_000
 ROWS_AT_ONCE = 100_000
-EFFORTS = [0.25, 0.5, 1, 2, 4]
+EFFORTS = [0.25, 0.5, 1, 2, 4, 8]
 TORCH_BATCHES = [256, 1024]
 TORCH_RATES = [0.003, 0.01]
 
