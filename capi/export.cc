@@ -14,7 +14,7 @@ static_assert(UAT_MAX_C_PARAMETERS == kMaxCParameters);
 namespace {
 
 CPrecision CPrecisionOf(const Options& options) {
-  const std::string& name = options.Get("precision").String();
+  const std::string name = options.Get("precision").String();
   if (name == "double") return CPrecision::kDouble;
   return name == "float" ? CPrecision::kFloat : CPrecision::kFloatOnly;
 }
