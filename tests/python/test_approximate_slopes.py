@@ -184,3 +184,8 @@ def test_threads_do_not_change_the_result():
     )
     x = probes(*SQUARE, 100)
     assert np.array_equal(one(x), two(x))
+
+
+def test_a_dictionary_is_not_read_by_its_keys():
+    with pytest.raises(TypeError, match="slope_tolerance must be a number or a list"):
+        uat.approximate(np.exp, 0, 1, 1e-3, slope_tolerance={0: 1e-6})

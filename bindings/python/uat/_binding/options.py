@@ -58,6 +58,8 @@ def _set(options: OptionsHandle, name: str, kind: str, value: object) -> None:
         case "ints":
             integers = as_integers(name, _listed(value))
             lib.uat_options_set_ints(options, key, pointer(integers), integers.size)
+        case "doubles" if isinstance(value, Mapping):
+            raise TypeError(f"{name} must be a number or a list of numbers, not a dictionary")
         case "doubles":
             numbers = np.array([as_number(name, number) for number in _listed(value)], np.float64)
             lib.uat_options_set_doubles(options, key, pointer(numbers), numbers.size)
