@@ -30,15 +30,29 @@ def anchors(page):
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
-def test_every_link_leads_somewhere_and_every_page_has_one():
-    linked = {ROOT / "README.md"}
-    for page in PAGES:
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
-            target = (page.parent / path).resolve() if path else page
-            assert target.exists(), (page.name, path)
-            assert not anchor or anchor in anchors(target), (page.name, path, anchor)
-            linked.add(target)
-    assert linked >= {*PAGES, *ROOT.glob("docs/images/*")}
+def links(page):
+    """The file and the anchor, which may be empty, of each relative link and picture."""
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def test_every_link_leads_somewhere():
+    broken = [
+        f"{page.name} -> {target.name}#{anchor}"
+        for page in PAGES
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert not broken, "\n".join(broken)
+
+
+def test_links_lead_from_the_readme_to_every_page_and_picture():
+    reached, waiting = set(), {ROOT / "README.md"}
+    while waiting:
+        reached.add(page := waiting.pop())
+        if page in PAGES:
+            waiting |= {target for target, _ in links(page)} - reached
+    assert reached >= {*PAGES, *ROOT.glob("docs/images/*")}
 
 
 @pytest.mark.parametrize("page", list(filter(program, PAGES)), ids=lambda page: page.name)
