@@ -11,7 +11,7 @@ struct uat_approximation {
   void* regions_user = nullptr;
 };
 
-static_assert(UAT_MAX_REGIONS == kMaxRegions);
+static_assert(UAT_MAX_REGION_LABELS == kMaxRegions);
 
 namespace {
 

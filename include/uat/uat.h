@@ -74,8 +74,9 @@ UAT_API const char* uat_status_message(uat_status status);
  * Its parameters are those of part 2. The flat vector runs layer by layer: the weights, row-major,
  * then the bias if the layer has one.
  *
- * That is a plain model. The option form can also give pieces or groups of outputs; see uat_region.
- * A model with categories, gaps or angles encodes its inputs first; see uat_category_count.
+ * That is a plain model. A fit or an approximation can also be asked for a model that is built from
+ * several such networks (see uat_region), or that encodes its inputs first (see
+ * uat_category_count).
  */
 typedef struct uat_model uat_model;
 
@@ -154,18 +155,21 @@ UAT_API uat_status uat_hessian(const uat_model* model, const double* x, int64_t 
 UAT_API uat_status uat_hessian_f32(const uat_model* model, const float* x, int64_t rows,
                                    float* hessian);
 
+/* ---- The domain and the support -------------------------------------------------------------- */
+
 /* Sets inside[rows] to 1 for each row in the model's domain, faces included, and to 0 for any
- * other, as one with a NaN is, or one with a negative label. The _f32 form rounds the domain to
- * float. Neither allocates. */
+ * other. A row with a NaN is outside, and so is one whose uat_region is negative. The _f32 form
+ * rounds the domain to float. Neither allocates. */
 UAT_API uat_status uat_in_domain(const uat_model* model, const double* x, int64_t rows,
                                  int32_t* inside);
 UAT_API uat_status uat_in_domain_f32(const uat_model* model, const float* x, int64_t rows,
                                      int32_t* inside);
 
-/* Fills inside[rows] with 1 where the row is near those that the model was fitted to, and else 0.
- * About 99% of rows like those are, and a row that has no value is not. The default fit makes this
- * test, and a change to the layers or the scaling clears it. For an approximation that was checked
- * it is uat_in_domain. It takes no allocation, and any number of threads may call it.
+/* Sets inside[rows] to 1 for each row that is near those that the model was fitted to, and to 0 for
+ * any other. About 99% of new rows from the same source are inside. A row at which the model has no
+ * value is outside. The default fit gives a model this test, and a change to the layers or the
+ * scaling removes it. For an approximation that was checked, it is the same as uat_in_domain.
+ * Neither form allocates.
  * Errors: UAT_UNSUPPORTED says why the model has no support. */
 UAT_API uat_status uat_in_support(const uat_model* model, const double* x, int64_t rows,
                                   int32_t* inside);
@@ -174,25 +178,27 @@ UAT_API uat_status uat_in_support_f32(const uat_model* model, const float* x, in
 
 /* ---- Solving --------------------------------------------------------------------------------- */
 
-/* Finds the inputs that give a target. Each row of x[rows, inputs] is that of start[rows, inputs],
- * with the inputs unknowns[count] changed so that the outputs[count] equal target[rows, count].
- * NULL outputs are all of them, in order. x may be start itself. An unknown stays in the domain,
- * and one that starts as NaN starts in its middle. An angle comes back in the turn nearest its
- * start.
+/* Finds the inputs that give a target. unknowns[count] lists the inputs to find, and outputs[count]
+ * the outputs that must equal target[rows, count]. NULL outputs are all of them, in order. Each row
+ * of x[rows, inputs] is that of start[rows, inputs], with the unknowns changed. x may be start
+ * itself. An unknown stays in the domain, and one that starts as NaN starts in the domain's middle.
+ * An angle comes back in the period nearest its start.
  *
  * solved[rows] is 1 where x is in the domain and meets the target, and else 0. The call succeeds
- * either way. An unsolved row has the nearest point that was found, or NaN for its unknowns if its
- * target is not finite or no point had a value. A target is met to rounding, or to within
- * tolerance[count] in the outputs' units. If that is NULL, a target that falls within a small step
- * between an approximation's pieces is met to within the measured error.
+ * either way. An unsolved row holds the nearest point that was found. Its unknowns are NaN if its
+ * target is not finite, or if the model had no value at any point that was tried.
+ *
+ * A target is met to within tolerance[count], in the outputs' units, or to rounding if that is
+ * NULL. An approximation has small steps between its pieces. With a NULL tolerance, a target that
+ * falls within such a step counts as met if it is missed by no more than the measured error.
  *
  * With one unknown, a continuous model and a target between its values at the domain's two ends,
- * the search always succeeds. With several unknowns it may miss a solution. Of several solutions it
- * gives one, usually near the start.
+ * the search always succeeds. With several unknowns it may miss a solution. Where there are several
+ * solutions it gives one, usually near the start.
  *
- * One row is as for uat_apply, with up to 8 unknowns and (inputs + 1)*(outputs + 1) at most 1024. A
- * row's result does not depend on the others. The _f32 form computes in double, at points that are
- * floats.
+ * One row takes no allocation, lock or system call if count is at most 8 and the model's
+ * (inputs + 1)*(outputs + 1) is at most 1024. A row's result does not depend on the other rows. The
+ * _f32 form computes in double, at points that are floats.
  * Errors: UAT_INVALID_ARGUMENT for a column that repeats, an unknown that is a category, or a
  * tolerance that is negative or not finite. */
 UAT_API uat_status uat_solve(const uat_model* model, const double* target, const double* start,
@@ -206,9 +212,9 @@ UAT_API uat_status uat_solve_f32(const uat_model* model, const float* target, co
 
 /* Fills deviations[rows, outputs] with the standard deviation of the model's error at each row,
  * noise included. A fit that held rows out has error bars. So has an approximation that was
- * checked, for which this is its largest measured error over the root of 3. A change to the layers
- * or the scaling clears them. Threads and the one-row path are as for uat_apply. Errors:
- * UAT_UNSUPPORTED says why the model has no error bars. */
+ * checked, whose deviation is its largest measured error divided by the square root of 3. A change
+ * to the layers or the scaling removes them. One row is as for uat_apply.
+ * Errors: UAT_UNSUPPORTED says why the model has no error bars. */
 UAT_API uat_status uat_std(const uat_model* model, const double* x, int64_t rows,
                            double* deviations);
 UAT_API uat_status uat_std_f32(const uat_model* model, const float* x, int64_t rows,
@@ -217,8 +223,8 @@ UAT_API uat_status uat_std_f32(const uat_model* model, const float* x, int64_t r
 /* Fills low[rows, outputs] and high[rows, outputs], between which the share `level` of new targets
  * will fall, on average over rows like those that were fitted. An approximation's interval is its
  * largest measured error at any level.
- * Errors: as above; UAT_INVALID_ARGUMENT if the level is not between 0 and 1, or the held-out rows
- * were too few to back it. A call with no rows makes the same checks. */
+ * Errors: as for uat_std; UAT_INVALID_ARGUMENT if the level is not between 0 and 1, or too few rows
+ * were held out for so high a level. A call with no rows makes the same checks. */
 UAT_API uat_status uat_interval(const uat_model* model, const double* x, int64_t rows, double level,
                                 double* low, double* high);
 UAT_API uat_status uat_interval_f32(const uat_model* model, const float* x, int64_t rows,
@@ -231,18 +237,20 @@ UAT_API uat_status uat_interval_f32(const uat_model* model, const float* x, int6
 #define UAT_MAX_TREE_DEPTH 256
 
 /* In a model of pieces, a tree of tests picks a cell for each row. A test is a cut along one input,
- * or the sign of a small network. A cell has a label, and a small network, its piece, unless the
- * label is negative: there values and derivatives are NaN. A row beyond the domain's box takes the
- * nearest cell. The tests are made in double, so a row has one cell in either precision.
+ * or the sign of a small network. Each cell has the label of its region. A cell whose label is
+ * negative is outside the domain, and its values and derivatives are NaN. Any other has a small
+ * network, which is called a piece. A row beyond the domain's box takes the nearest cell. The tests
+ * are made in double, so a row has the same cell in either precision.
  *
- * Calls that need a single stack of layers refuse such a model with UAT_UNSUPPORTED: those that
- * train, compose or see inside it, the bounds excepted, those that read its layers, parameters or
- * input shifts and scales, and those that replace its parameters or scalings. They also refuse a
- * fit with groups of outputs, in which each group has a network of its own. One of those groups may
- * have pieces instead, which are then the model's.
+ * A fit can also have groups of outputs, each with a network of its own. One of the groups may have
+ * pieces instead, and the calls below then describe those.
  *
- * These give labels[rows], which are 0 for a plain model or one made without regions. A row with a
- * NaN has the label -1. Neither allocates. */
+ * Calls that need a single stack of layers refuse both kinds of model with UAT_UNSUPPORTED. They
+ * are the calls that train or compose a model, read its layers, parameters, hidden values, linear
+ * regions or input shifts and scales, or replace its parameters or scalings.
+ *
+ * uat_region gives labels[rows], which are 0 for a model that was made without regions. A row with
+ * a NaN has the label -1. Neither form allocates. */
 UAT_API uat_status uat_region(const uat_model* model, const double* x, int64_t rows,
                               int32_t* labels);
 UAT_API uat_status uat_region_f32(const uat_model* model, const float* x, int64_t rows,
@@ -251,8 +259,7 @@ UAT_API uat_status uat_region_f32(const uat_model* model, const float* x, int64_
 /* The number of pieces, which is 1 for a plain model. Returns UAT_INVALID_ARGUMENT for NULL. */
 UAT_API int64_t uat_piece_count(const uat_model* model);
 
-/* Gives indices[rows]: each row's piece, or -1 where its label is negative. It does not allocate.
- */
+/* Gives indices[rows]: each row's piece, or -1 where its label is negative. Does not allocate. */
 UAT_API uat_status uat_piece_index(const uat_model* model, const double* x, int64_t rows,
                                    int32_t* indices);
 
@@ -262,19 +269,19 @@ UAT_API uat_status uat_piece_index(const uat_model* model, const double* x, int6
  * columns:
  *
  *   A category  is passed as the index of its label. See uat_data_set_categories.
- *   A gap       is passed as NaN, in an input named by the option missing.
- *   An angle    is passed in any period. See the option periodic.
+ *   A gap       (a missing value) is passed as NaN. See the option missing.
+ *   An angle    (an input that repeats) is passed in any period. See the option periodic.
  *
  * Derivatives along a category or a gap are 0. A value that is not the index of a fitted label
  * gives NaN in a call on one row, and UAT_INVALID_DATA in a call on several. For uat_in_domain, a
  * gap is inside, and an angle is inside if it is so in any period. Such a model is not plain, so
  * calls that need a single stack of layers return UAT_UNSUPPORTED, as does uat_bounds.
  *
- * This gives the number of an input's labels, which is 0 unless it is a category. Returns
- * UAT_INVALID_ARGUMENT for a NULL model or an input that it lacks. */
+ * uat_category_count gives the number of an input's labels, which is 0 unless it is a category.
+ * Returns UAT_INVALID_ARGUMENT for a NULL model or an input that it lacks. */
 UAT_API int64_t uat_category_count(const uat_model* model, int64_t input);
 
-/* From an index to its label, and from a label to its index. Labels are compared byte for byte.
+/* Give the label of an index, and the index of a label. Labels are compared byte for byte.
  * Errors: UAT_INVALID_DATA names a label that no fitted row had. */
 UAT_API uat_status uat_category_label(const uat_model* model, int64_t input, int64_t index,
                                       char* buffer, int64_t capacity, int64_t* length);
@@ -315,9 +322,9 @@ UAT_API uat_status uat_data_set_f32(uat_data* data, const char* name, const floa
 
 /* Says that this input is a category: its column of "inputs" and "validation_inputs" holds indices
  * into labels[count], which are distinct, non-empty text and are copied. A count of 0 makes it a
- * number again. All ranks must give the same labels, and so must a fit that continues a model,
- * unless it gives none.
- * Errors: UAT_LIMIT_EXCEEDED. */
+ * number again. All ranks must give the same labels. A fit that continues a model must give either
+ * that model's labels or none.
+ * Errors: UAT_LIMIT_EXCEEDED past UAT_MAX_CATEGORY_LABELS. */
 UAT_API uat_status uat_data_set_categories(uat_data* data, int64_t input, const char* const* labels,
                                            int64_t count);
 
@@ -331,8 +338,8 @@ UAT_API uat_status uat_data_set_categories(uat_data* data, int64_t input, const 
  * Options: see uat_options_describe, and uat_options_set_progress.
  * Returns UAT_CANCELLED, with the best model so far, if the progress callback stops it.
  * Errors: UAT_INVALID_DATA names the row and column of a value that is not finite, not positive or
- * not a label's index where it must be, or a category that looks like identifiers; UAT_DIVERGED;
- * UAT_LIMIT_EXCEEDED if the optimizer lm was asked for and needs too much memory. */
+ * not a label's index where it must be, or a category with nearly as many labels as rows;
+ * UAT_DIVERGED; UAT_LIMIT_EXCEEDED if the optimizer lm was asked for and needs too much memory. */
 UAT_API uat_status uat_fit(const uat_data* data, const uat_model* start, const uat_options* options,
                            uat_model** model);
 
@@ -369,8 +376,8 @@ typedef struct uat_approximation uat_approximation;
  * copied. Free it with uat_approximation_destroy, which allows NULL.
  * Options: tolerance or relative, which must not both be 0; max_evaluations, max_parameters,
  * max_seconds, effort, log_inputs, periodic, jacobians, form, invalid, border_distance, increasing,
- * decreasing, convex, slope_tolerance, seed, threads. Without periodic, the periods are those of
- * any start. */
+ * decreasing, convex, slope_tolerance, seed, threads. If periodic is not given and there is a start
+ * model, the periods are that model's. */
 UAT_API uat_status uat_approximation_create(const double* lower, const double* upper,
                                             int64_t inputs, int64_t outputs,
                                             const uat_options* options,
@@ -388,17 +395,18 @@ typedef int32_t (*uat_function_callback)(void* user, const double* x, int64_t ro
  * Nonzero cancels the search. */
 typedef int32_t (*uat_regions_callback)(void* user, const double* x, int64_t rows, int32_t* labels);
 
-#define UAT_MAX_REGIONS 256
+/* The most distinct labels that the regions can have. */
+#define UAT_MAX_REGION_LABELS 256
 
 /* Says, before the first ask, that the function is smooth only within regions. The search finds the
- * borders between them and fits each on its own, and the model needs neither function. `regions` is
- * called whenever labels are wanted, but never twice at one point. If it is NULL, the labels are
- * asked for and told; see uat_approximation_wants_labels. */
+ * borders between them and fits each region on its own. The model needs neither callback. `regions`
+ * is called whenever labels are wanted, but never twice at one point. If it is NULL, the caller
+ * gives the labels by asking and telling; see uat_approximation_wants_labels. */
 UAT_API uat_status uat_approximation_set_regions(uat_approximation* approximation,
                                                  uat_regions_callback regions, void* user);
 
-/* Gives a model to continue from, before the first ask. It is copied. The result is never worse
- * than it on the search's samples, and is a copy of it if it already meets the goal. */
+/* Gives a model to continue from, before the first ask. It is copied. On the search's samples, the
+ * result is never worse than the start. A start that already meets the goal is the result. */
 UAT_API uat_status uat_approximation_set_start(uat_approximation* approximation,
                                                const uat_model* start);
 
@@ -412,12 +420,12 @@ UAT_API uat_status uat_approximate(uat_approximation* approximation, uat_functio
  * the same points. No rows means that the search is over.
  * Returns UAT_CANCELLED, with no rows, if the regions callback asks to stop. The search can go on.
  * Errors: UAT_INVALID_DATA if the labels are noise, or no point of the box is inside the domain;
- * UAT_LIMIT_EXCEEDED past UAT_MAX_REGIONS distinct labels. */
+ * UAT_LIMIT_EXCEEDED past UAT_MAX_REGION_LABELS. */
 UAT_API uat_status uat_approximation_ask(uat_approximation* approximation, double* x,
                                          int64_t capacity, int64_t* rows);
 
-/* The same for only the first `most` pending points, which is at least 1, as for a job queue that
- * takes so many at a time. The search does not depend on how its points are divided. */
+/* The same, but gives only the first `most` pending points, in x[most, inputs]. `most` is at least
+ * 1. This suits a job queue. The result does not depend on how the points are divided. */
 UAT_API uat_status uat_approximation_ask_at_most(uat_approximation* approximation, double* x,
                                                  int64_t most, int64_t* rows);
 
@@ -427,7 +435,7 @@ UAT_API uat_status uat_approximation_ask_at_most(uat_approximation* approximatio
 UAT_API int32_t uat_approximation_wants_labels(const uat_approximation* approximation);
 
 /* Gives labels[rows] for the first `rows` points that wait for them.
- * Errors: UAT_LIMIT_EXCEEDED past UAT_MAX_REGIONS distinct labels. */
+ * Errors: UAT_LIMIT_EXCEEDED past UAT_MAX_REGION_LABELS. */
 UAT_API uat_status uat_approximation_tell_labels(uat_approximation* approximation,
                                                  const int32_t* labels, int64_t rows);
 
@@ -482,7 +490,7 @@ UAT_API uat_status uat_progress_model(const uat_progress* progress, uat_model** 
 /* Read one entry of the report of the fit or approximation that made the model; docs/reports.md
  * lists them. A missing entry or another type is UAT_INVALID_ARGUMENT, but an integer serves as a
  * number. uat_report_doubles treats (values, capacity, count) as text calls treat their three.
- * uat_report_string gives a list of texts with a newline between each two. */
+ * uat_report_string joins a list of texts, such as "warnings", with newlines. */
 UAT_API uat_status uat_report_int(const uat_model* model, const char* name, int64_t* value);
 UAT_API uat_status uat_report_double(const uat_model* model, const char* name, double* value);
 UAT_API uat_status uat_report_doubles(const uat_model* model, const char* name, double* values,
@@ -564,20 +572,20 @@ UAT_API uat_status uat_regions_get(const uat_regions* regions, int64_t* offsets,
  * cancel, need many boxes. The results do not depend on the number of threads.
  *
  * For a model of pieces, the limits hold at all points of the box whose label is not negative, and
- * both points are among those. The first box that is counted bounds each cell once.
+ * both points are among those. Bounding every cell once counts as one box.
  * Options: relative_gap, max_boxes.
  * Errors: UAT_LIMIT_EXCEEDED if the undivided box would take 100 times the default work, as it does
  * with eight hidden layers of 4,096 units, or tens of thousands of outputs. For a model of pieces,
  * UAT_INVALID_ARGUMENT if the whole box has negative labels, and UAT_LIMIT_EXCEEDED if the search
- * ends with neither that proved nor another point found. */
+ * could neither prove that nor find a point whose label is not negative. */
 UAT_API uat_status uat_bounds(const uat_model* model, const double* lower, const double* upper,
                               const uat_options* options, double* low, double* high, double* gap,
                               double* lowest_point, double* highest_point);
 
 /* The same for the slopes. low, high and gap are [outputs, inputs], and lowest_point and
  * highest_point are [outputs, inputs, inputs]. The limits hold for the exact slopes, on both sides
- * of a kink, and for the finite ones that uat_jacobian returns. The search also goes on while a
- * limit has another sign than all the slopes that were found.
+ * of a kink, and for the finite ones that uat_jacobian returns. If all the slopes found have one
+ * sign, the search goes on past relative_gap to try to prove that sign.
  *
  * For a model of pieces they hold within each piece. The steps between pieces are not slopes, so
  * the limits do not show that such a model is monotone, or bound its differences.
@@ -620,15 +628,15 @@ UAT_API uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** m
  *   void NAME(const double* x, double* y);
  *   void NAME_jacobian(const double* x, double* y, double* jacobian);   if with_jacobian is set
  *
- * for one row. The next two do as uat_region and uat_in_domain. A model of pieces always has both,
- * and one with an encoding has the second, which with_domain_check adds to any other.
+ * for one row. The next two work as uat_region and uat_in_domain do. A model of pieces always has
+ * both. A model that encodes its inputs has the second, and with_domain_check adds it to any other.
  *
  *   int NAME_region(const double* x);
  *   int NAME_in_domain(const double* x);
  *
- * with_error_bars adds the first two of these, and with_support the third. They do as uat_std,
- * uat_interval and uat_in_support. NAME_interval gives 1, or for a level that uat_interval would
- * refuse, 0 and limits that are NaN.
+ * with_error_bars adds the first two below, and with_support adds the third. They work as uat_std,
+ * uat_interval and uat_in_support do. NAME_interval returns 1. For a level that uat_interval would
+ * refuse, it returns 0 and gives NaN for the limits.
  *
  *   void NAME_std(const double* x, double* deviations);
  *   int NAME_interval(const double* x, double level, double* low, double* high);
@@ -637,8 +645,8 @@ UAT_API uat_status uat_load_bytes(const void* bytes, int64_t size, uat_model** m
  * with_header also writes their declarations, to the path with its extension changed to .h. With
  * the precision float, the arrays are of float; with float_only, the file has no double at all.
  *
- * name is an identifier that C, C++ and their libraries leave free; NULL derives one
- * from the path. The file and its header are replaced whole or not at all.
+ * name is an identifier that C, C++ and their libraries leave free; NULL derives one from the path.
+ * The file and its header are replaced whole or not at all.
  * Options: precision, with_header, with_domain_check, with_jacobian, with_error_bars, with_support.
  * Errors: UAT_FILE_NOT_FOUND, UAT_IO_ERROR, UAT_LIMIT_EXCEEDED past UAT_MAX_C_PARAMETERS, and
  * UAT_UNSUPPORTED if the model lacks a part that is asked for, or one of its numbers is beyond
@@ -673,9 +681,9 @@ UAT_API uat_status uat_options_describe(char* buffer, int64_t capacity, int64_t*
 
 /* ---- Reading and changing a model ------------------------------------------------------------ */
 
-/* Sizes. Each returns UAT_INVALID_ARGUMENT for a NULL model. The parameters of a model of pieces
- * are those of all its networks, with shared layers counted once; its layer count is
- * UAT_UNSUPPORTED. */
+/* Sizes. Each returns UAT_INVALID_ARGUMENT for a NULL model. The parameter count covers all of a
+ * model's pieces and groups of outputs, with shared layers counted once. The layer count is
+ * UAT_UNSUPPORTED unless the model is plain. */
 UAT_API int64_t uat_input_count(const uat_model* model);
 UAT_API int64_t uat_output_count(const uat_model* model);
 UAT_API int64_t uat_layer_count(const uat_model* model);
@@ -753,11 +761,12 @@ UAT_API uat_status uat_set_notes(uat_model* model, const char* notes);
  * A model with groups of outputs has the same nulls, and "output_groups". Each entry of that has
  * its "outputs", its "input_scaling", and either the first three keys or "pieces".
  *
- * A model with error bars also has "error_bars", with "most_level" (the highest that uat_interval
- * takes, or 1) and their own "parameter_count".
+ * A model with error bars also has "error_bars", with "max_level" (the highest level that
+ * uat_interval takes, or 1 if it takes any) and their own "parameter_count".
  *
  * A model that uat_in_support takes has "support". Its "kind" is "domain" for an approximation, and
- * "rows" for a fit, which also gives the number of "boxes" and their "reach".
+ * "rows" for a fit, which also gives the number of "boxes" that cover the rows, and their "reach":
+ * how far from a box a row may be and still count as near.
  *
  * A model with a guaranteed shape has "shape": a list of rules, each with the indices "outputs",
  * "increasing", "decreasing" and "convex". See docs/shapes.md.
@@ -781,8 +790,8 @@ UAT_API uat_status uat_configure(uat_model* model, const uat_options* options);
 UAT_API uat_status uat_set_num_threads(int64_t threads);
 UAT_API int64_t uat_get_num_threads(void);
 
-/* Runs on its own thread, during a batch: once at first, then up to ten times a second. Nonzero
- * makes the call fail with UAT_INTERRUPTED, with its output arrays written in part. */
+/* Runs on the thread that set it, during a batch: once at first, then up to ten times a second.
+ * Nonzero makes the call fail with UAT_INTERRUPTED, with its output arrays written in part. */
 typedef int32_t (*uat_interrupt_callback)(void* user);
 
 /* Sets the calling thread's interrupt callback, by which a host can obey Ctrl-C during a long batch

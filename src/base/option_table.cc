@@ -99,8 +99,8 @@ constexpr OptionSpec kTable[] = {
      .range = {.least = 1, .most = kMaxParameters},
      .description =
          "The most parameters that the model may have. An approximation of one output "
-         "stops by default at about 2,000 in one network, or a million in pieces. A fit has no "
-         "limit, but spends at most 8,000 times any effort above 1 to stand for an average."},
+         "stops by default at about 2,000 in one network, or a million in pieces. A default fit "
+         "usually keeps within 8,000, multiplied by the effort if that is above 1."},
 
     // The shape.
     {.name = "increasing",
@@ -174,8 +174,9 @@ constexpr OptionSpec kTable[] = {
      .calls = "approximate",
      .default_value = "1e-6",
      .range = {.least = 1e-11, .most = 0.1},
-     .description = "The goal holds at points that are further than this from a border between "
-                    "regions, or from the domain's edge, as a share of each side of the box."},
+     .description =
+         "The goal need not hold within this distance of a border between regions, or of "
+         "a part that is outside the domain. It is a share of each side of the box."},
 
     // The fit.
     {.name = "effort",

@@ -119,9 +119,9 @@ Json Report(const TableFit& fit, const Options& options) {
     const std::vector<double>& means = summary.cross_validation->mean_absolute;
     report.Set("folds", options.Get("folds"));
     AddErrors("cross_validation", *summary.cross_validation, report);
-    report.Set("cross_validation_mean_error",
+    report.Set("cross_validation_mae",
                std::reduce(means.begin(), means.end()) / static_cast<double>(means.size()));
-    report.Set("cross_validation_mean_error_by_output", means);
+    report.Set("cross_validation_mae_by_output", means);
   }
   report.Set("float_error", summary.float_error);
   report.Set("version", UAT_VERSION_TEXT);

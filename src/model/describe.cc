@@ -108,10 +108,10 @@ Json Describe(const Model& model) {
   if (model.shape() != nullptr) description.Set("shape", Describe(*model.shape()));
   if (const Spread* spread = model.spread()) {
     description.Set("error_bars",
-                    Json::Object{{"most_level", spread->most_level()},
+                    Json::Object{{"max_level", spread->most_level()},
                                  {"parameter_count", spread->sizes().parameter_count()}});
   } else if (model.measured_error() != nullptr) {
-    description.Set("error_bars", Json::Object{{"most_level", 1}, {"parameter_count", 0}});
+    description.Set("error_bars", Json::Object{{"max_level", 1}, {"parameter_count", 0}});
   }
   if (const Support* support = model.support()) {
     description.Set("support", Json::Object{{"kind", "rows"},

@@ -53,7 +53,7 @@ def folded_maps(networks=10, points=100):
             net.domain = -1, 1
             targets, start = net(rng.uniform(-1, 1, (points, count))), np.zeros((1, count))
             (_, solved), time = with_cpu_seconds(
-                lambda net=net, rows=(targets, start): net.solve(*rows, with_solved=True)
+                lambda net=net, rows=(targets, start): net.solve(*rows, return_solved=True)
             )
             failures, seconds = failures + (~solved).sum(), seconds + time
             failures_of_peer += sum(_misses(net, target) for target in targets)

@@ -29,8 +29,8 @@ def assert_reported(report, errors, weights):
         "rows": len(errors),
         "rmse": np.sqrt(squares.mean()),
         "rmse_by_output": np.sqrt(squares),
-        "mean_error": sizes.mean(),
-        "mean_error_by_output": sizes,
+        "mae": sizes.mean(),
+        "mae_by_output": sizes,
         "max_error": errors.max(),
         "max_error_by_output": errors.max(axis=0),
     }

@@ -48,7 +48,7 @@ def test_jumps_and_holes_do_not_hide_a_solution(kind, unknowns, rng):
     truth = truth[net.in_domain(truth)]
     start, target = truth.copy(), net(truth)[:, outputs]
     start[:, unknowns] = rng.uniform(0.5, 2, target.shape)
-    x, solved = net.solve(target, start, unknowns, outputs=outputs, with_solved=True)
+    x, solved = net.solve(target, start, unknowns, outputs=outputs, return_solved=True)
     assert_allclose(net(x[solved])[:, outputs], target[solved], rtol=1e-10, atol=1e-12)
     assert solved.mean() > 0.98
 
@@ -70,7 +70,7 @@ def test_roots_that_the_ends_do_not_bracket():
     peak = bump([3.2625]).item()
     for target in 0.5, peak - 1e-9, peak:
         assert bump(bump.solve(target, -4.0)) == pytest.approx(target, abs=1e-12)
-    x, solved = bump.solve(peak + 1e-9, -4.0, with_solved=True)
+    x, solved = bump.solve(peak + 1e-9, -4.0, return_solved=True)
     assert not solved
     assert x == pytest.approx(3.2625, abs=1e-6)
 
@@ -90,7 +90,7 @@ def test_a_target_out_of_reach_gives_the_nearest_point_and_an_error():
 def test_the_nearest_point_in_several_unknowns():
     net = uat.Network.from_layers([([[1.0, 0], [1, 1]], None)])
     net.domain = 0, 1
-    x, solved = net.solve([[2.2, 0.2], [-1, -1]], [0.5, 0.5], with_solved=True)
+    x, solved = net.solve([[2.2, 0.2], [-1, -1]], [0.5, 0.5], return_solved=True)
     assert not solved.any()
     assert_allclose(x, [[1, 0.7], [0, 0]], atol=1e-6)
 
@@ -105,7 +105,7 @@ def test_a_known_input_outside_the_domain_is_no_solution(net):
 @pytest.mark.parametrize("steepness", [1e6, 1e12, 1e200])
 def test_a_cliff_is_not_taken_for_noise(steepness):
     net = curve([steepness], [-0.3 * steepness], [1])
-    x, solved = net.solve([0.5, 1.001], 0.3, with_solved=True)
+    x, solved = net.solve([0.5, 1.001], 0.3, return_solved=True)
     assert not solved[1]
     assert not solved[0] or net(x)[0] == pytest.approx(0.5, abs=1e-15 * min(steepness, 1e12))
 
@@ -130,17 +130,17 @@ def test_a_step_counts_only_within_the_measured_error():
     seams = middles[(rises > 1e-8) & (rises < 1)]
     assert len(seams) > 0
     assert_allclose(net(net.solve(seams, 1.0)), seams, atol=1e-4)
-    assert not net.solve(seams, 1.0, tolerance=0, with_solved=True)[1].any()
-    x, solved = net.solve(np.exp(4.5) + 2, 1.0, with_solved=True)
+    assert not net.solve(seams, 1.0, tolerance=0, return_solved=True)[1].any()
+    x, solved = net.solve(np.exp(4.5) + 2, 1.0, return_solved=True)
     assert not solved
     assert x == pytest.approx(1.5, abs=1e-5)
-    assert not net.solve(net([2.0]) + 1e-7, 1.0, with_solved=True)[1]
+    assert not net.solve(net([2.0]) + 1e-7, 1.0, return_solved=True)[1]
 
 
 def test_an_unbounded_domain_and_a_logarithm():
     net = curve([1e-4], [-300], [1], domain=(-np.inf, np.inf))
     assert net.solve(0.0, 0.0) == pytest.approx(3e6)
-    assert not net.solve(2.0, 0.0, with_solved=True)[1]
+    assert not net.solve(2.0, 0.0, return_solved=True)[1]
     net = curve([0.1], [0], [1], domain=(-np.inf, np.inf))
     net.input_scaling = 0, 1, True
     assert_allclose(net.solve(np.tanh([-5, 5]), -1.0), np.exp([-50, 50]), rtol=1e-7)
@@ -179,11 +179,11 @@ def test_a_row_has_the_same_bits_alone_and_on_any_threads(net, rng):
     net.domain = -2, 2
     target, start = rng.normal(size=(100, 2)), rng.uniform(-2, 2, (100, 3))
     alone = [
-        net.solve(*row, [0, 1], with_solved=True)[0] for row in zip(target, start, strict=True)
+        net.solve(*row, [0, 1], return_solved=True)[0] for row in zip(target, start, strict=True)
     ]
     for threads in 1, 3:
         net.configure(threads=threads)
-        assert_array_equal(net.solve(target, start, [0, 1], with_solved=True)[0], alone)
+        assert_array_equal(net.solve(target, start, [0, 1], return_solved=True)[0], alone)
 
 
 def test_a_model_too_wide_for_the_stack():
@@ -224,7 +224,7 @@ def test_a_jump_that_an_approximation_could_not_follow_is_no_solution():
     with pytest.raises(uat.ToleranceNotMet) as missed:
         uat.approximate(lambda x: x[:, 0] + (x[:, 0] > 0.3137), [0], [1], 1e-4, form="any")
     net, targets = missed.value.network, np.linspace(0.1, 1.9, 200)
-    x, solved = net.solve(targets, 0.5, with_solved=True)
+    x, solved = net.solve(targets, 0.5, return_solved=True)
     assert solved.any()
     assert np.abs(net(x) - targets)[solved].max() <= 1e-4
 

@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
     if path is not None:
         command = shlex.join(["uat", "plot", path, arguments.table, "-o", "fit.png"])
         command = f"{command} {table_flags.repeated_flags(arguments)}".strip()
-        if arguments.missing or arguments.missing_targets:
+        if arguments.missing:
             command += " --missing"
         messages.print_fields([("Saved", path), ("Try next", command)])
     return messages.SUCCESS

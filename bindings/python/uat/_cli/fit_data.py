@@ -47,7 +47,6 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
     _require_among("--categories", table, named_categories, inputs)
     _require_among("--missing", table, named_gaps, inputs + targets)
     gaps = {*named_gaps, *(inputs + targets) * takes_gaps}
-    gaps.update(columns.chosen_by(table, "missing_targets", arguments.missing_targets, targets))
     labels = {
         column: FoundLabels(
             table.names[column], table.numbers, is_numeric=table.holds_numbers(column)

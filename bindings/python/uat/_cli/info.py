@@ -95,7 +95,7 @@ def _structure(model: dict[str, Any], outputs: Sequence[str]) -> dict[str, list[
 
 def _uncertainty(net: uat.Network) -> dict[str, list[str]]:
     uncertainty = net._uncertainty()
-    error_bars = f"yes, for levels up to {math.floor(1e4 * uncertainty.most_level) / 1e4:g}"
+    error_bars = f"yes, for levels up to {math.floor(1e4 * uncertainty.max_level) / 1e4:g}"
     support = "yes, near the fitted rows"
     if uncertainty.is_measured:
         error_bars, support = "yes, the measured error", "yes, the domain"

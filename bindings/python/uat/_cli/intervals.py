@@ -15,7 +15,7 @@ def require_level(net: Network, level: float) -> None:
     try:
         net.interval(np.empty((0, net.input_count)), level)
     except ValueError as error:
-        if 0 < level < 1 and not net._uncertainty().most_level:
+        if 0 < level < 1 and not net._uncertainty().max_level:
             raise  # the model is at fault, and not the flag
         raise messages.UsageError(f"--interval: {messages.explained(error)}") from None
 

@@ -14,9 +14,10 @@ from uat._fitting.columns import SHAPE_OPTIONS
 _BY_COLUMN = {
     "log_inputs": "these, or all if none is given",
     "log_outputs": "these, or all if none is given",
-    "missing": "these, or with none given, all that have gaps. It takes targets too",
-    "missing_targets": "of these, or of all if none is given",
+    "missing": "these, or with none given, all that have gaps. A target's gaps are left out",
 }
+# --missing takes targets too, so this option needs no flag of its own.
+_WITHOUT_A_FLAG = "missing_targets"
 _PERIODS = re.compile(r"(.+?)=([^=,]+)(?:,|$)")
 
 
@@ -107,7 +108,8 @@ def periods(words: list[str]) -> Iterator[tuple[str, float]]:
 
 
 def _entries(call: str) -> dict[str, dict[str, Any]]:
-    return {name: entry for name, entry in option_table().items() if call in entry["calls"]}
+    options = option_table().items()
+    return {name: it for name, it in options if call in it["calls"] and name != _WITHOUT_A_FLAG}
 
 
 def _list_of(convert: Callable[[str], object]) -> Callable[[str], list[object]]:

@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         start = np.full((len(piece.lines), net.input_count), np.nan)
         start[:, list(given)], target = np.hsplit(piece.values, [len(given)])
         x, solved = net.solve(
-            target, start, unknowns, outputs=outputs, tolerance=tolerance, with_solved=True
+            target, start, unknowns, outputs=outputs, tolerance=tolerance, return_solved=True
         )
         rows += len(x)
         unsolved.extend(piece.lines[~solved].tolist())

@@ -102,7 +102,7 @@ def save_fmu(
 
         has_regions = facts.get("pieces", {}).get("labels", [0]) != [0]
         flags = ["in_domain"] + ["region"] * has_regions + ["in_support"] * parts["with_support"]
-        extras = Extras(flags, facts["error_bars"]["most_level"] if with_error_bars else 0)
+        extras = Extras(flags, facts["error_bars"]["max_level"] if with_error_bars else 0)
         variables = list_variables(manual, extras, find_start(manual.inputs, in_domain))
         digest = hashlib.sha256(network.read_bytes() + ascii((version, variables)).encode())
         token = f"{{{uuid.UUID(bytes=digest.digest()[:16])}}}"

@@ -215,7 +215,7 @@ class Network:
         *,
         outputs: Keys | None = None,
         tolerance: ArrayLike | None = None,
-        with_solved: Literal[False] = False,
+        return_solved: Literal[False] = False,
     ) -> Array: ...
 
     @overload
@@ -227,7 +227,7 @@ class Network:
         *,
         outputs: Keys | None = None,
         tolerance: ArrayLike | None = None,
-        with_solved: Literal[True],
+        return_solved: Literal[True],
     ) -> tuple[Array, Array]: ...
 
     def solve(
@@ -238,7 +238,7 @@ class Network:
         *,
         outputs: Keys | None = None,
         tolerance: ArrayLike | None = None,
-        with_solved: bool = False,
+        return_solved: bool = False,
     ) -> Array | tuple[Array, Array]:
         """`start`, with the `unknowns` changed within the domain so that `outputs` equal `target`.
 
@@ -247,16 +247,16 @@ class Network:
         unknown may start as NaN. Targets are met to rounding, or to within `tolerance`.
 
         If any row is not solved, this raises NotSolved, which has the nearest points. With
-        `with_solved` it returns `x, solved` instead, with a bool for each row.
+        `return_solved` it returns `x, solved` instead, with a bool for each row.
         """
-        with_solved = bool(as_flag("with_solved", with_solved))
+        return_solved = bool(as_flag("return_solved", return_solved))
         names = self._input_names, self._output_names
         outputs = named_outputs(target, self._output_names) if outputs is None else outputs
         system = System.of(self._model, names, unknowns, outputs, tolerance)
         start = with_guesses(start, system.unknowns, self._input_names)
         found, solved = solve_rows(self._model, system, target, self._as_table("start", start))
         x = self._with_labels(found)
-        if with_solved:
+        if return_solved:
             return x, solved
         if not solved.all():
             rows = found.reshape(-1, self._inputs)

@@ -15,7 +15,7 @@ _MOST_OUTPUTS = 10
 _WORST_OUTPUTS = 3
 _MOST_NAMES = 20
 
-_MEASURES = {"RMSE": "rmse", "mean absolute": "mean_error", "largest": "max_error"}
+_MEASURES = {"RMSE": "rmse", "mean absolute": "mae", "largest": "max_error"}
 _OPTIMIZERS = {"lm": "Levenberg-Marquardt", "lbfgs": "L-BFGS", "adamw": "AdamW", "sgd": "SGD"}
 _HELD_OUT_METHODS = {"validation_rows": "validation rows", "cross_validation": "cross-validation"}
 

@@ -142,7 +142,9 @@ def why_unsolved(x: Array, solved: Array, is_inside: Array, unknowns: Sequence[i
         cause = "a known input is outside the model's domain"
     else:
         cause = "no point that was found in the domain meets the target"
-    advice = "The error's `x` has the nearest points; with_solved=True returns `x, solved` instead"
+    advice = (
+        "The error's `x` has the nearest points; return_solved=True returns `x, solved` instead"
+    )
     if solved.size == 1:
         return f"not solved: {cause}. {advice}"
     shown = ", ".join(map(str, rows[:_ROWS_SHOWN]))

@@ -8,22 +8,22 @@ _USUAL_LEVEL = 0.9
 
 
 class Uncertainty(NamedTuple):
-    most_level: float  # that `interval` takes: 0 without error bars, and 1 for an approximation
+    max_level: float  # that `interval` takes: 0 without error bars, and 1 for an approximation
     has_support: bool
 
     @classmethod
     def of(cls, description: Mapping[str, Any]) -> "Uncertainty":
-        return cls(description.get("error_bars", {}).get("most_level", 0), "support" in description)
+        return cls(description.get("error_bars", {}).get("max_level", 0), "support" in description)
 
     @property
     def is_measured(self) -> bool:
         """Whether the interval is an approximation's measured error, and the support its domain."""
-        return self.most_level == 1
+        return self.max_level == 1
 
     @property
     def level(self) -> float:
         """The level to show unless another is asked for, in whole percent. 0 if there is none."""
-        return min(_USUAL_LEVEL, math.floor(100 * self.most_level) / 100)
+        return min(_USUAL_LEVEL, math.floor(100 * self.max_level) / 100)
 
     def interval_name(self, level: float) -> str:
         return "measured error" if self.is_measured else f"{100 * level:.10g}% interval"
