@@ -1,7 +1,7 @@
 # Each target installs what it lacks (Debian packages, Python packages in .venv, Julia in .julia),
 # then runs.
 #
-#   make demo [CSV=table.csv]   train on a real table and print the held-out error
+#   make demo [CSV=table.csv]   a function to ten digits and a real table, or a table of yours
 #   make test                   every test: CTest, then pytest, which runs Julia and Rust too
 #   make sanitize               the C and C++ tests under the sanitizers
 #   make lint                   clang-format, clang-tidy, ruff, mypy, rustfmt and clippy
@@ -39,7 +39,10 @@ library: library-packages
 	cmake --build build/release -j $(JOBS)
 
 demo: library $(VENV)/demo.stamp
-	$(PYTHON) docs/examples/demo.py $(if $(CSV),"$(CSV)")
+	@$(CC) -O2 -Iinclude docs/examples/demo/time_call.c build/release/libuat.so.1 \
+	  -Wl,-rpath,'$$ORIGIN' -o build/release/time_call
+	@echo
+	@$(PYTHON) docs/examples/demo.py --timer build/release/time_call $(if $(CSV),-- "$(CSV)")
 
 # The downloads run while the library builds. Debian's packages come first, as apt takes a lock.
 test: test-packages rust-packages $(VENV)/bin/pip
@@ -164,9 +167,11 @@ $(VENV)/bin/pip:
 	@echo "Making a Python virtual environment in $(VENV)"
 	python3 -m venv $(VENV)
 
-$(VENV)/demo.stamp: | $(VENV)/bin/pip
-	@echo "Installing NumPy and scikit-learn into $(VENV)"
-	$(VENV)/bin/pip install --quiet numpy scikit-learn
+# The demo reads one table of vega_datasets as a file, and so needs none of its dependencies.
+$(VENV)/demo.stamp: docs/examples/demo.py | $(VENV)/bin/pip
+	@echo "Installing NumPy, openpyxl and vega_datasets into $(VENV)"
+	$(VENV)/bin/pip install --quiet numpy openpyxl
+	$(VENV)/bin/pip install --quiet --no-deps vega_datasets
 	@touch $@
 
 $(VENV)/wheel.stamp: | $(VENV)/bin/pip
