@@ -8,6 +8,7 @@ import argparse
 import warnings
 
 import numpy as np
+from markdown_table import print_header, print_row
 from problems import BOREHOLE_BOX, borehole_flow, ishigami
 from scipy.stats import norm, qmc
 from seven_tables import TABLES, load
@@ -54,8 +55,7 @@ def interval_score(low, high, y, level):
 
 
 def on_tables(names, splits):
-    print("| Table | In the 50% interval | In the 90% interval | Log-likelihood | RMSE |")
-    print("|---|---:|---:|---:|---:|")
+    print_header("Coverage", "Table", "50% interval", "90% interval", "Log-likelihood", "RMSE")
     for name in names:
         (x, y), random, figures = load(name), np.random.RandomState(1), []
         for _ in range(splits):
@@ -66,7 +66,7 @@ def on_tables(names, splits):
             likelihood = norm.logpdf(errors, scale=net.std(x[test]).ravel()).mean()
             figures.append([*held, likelihood, np.sqrt(np.mean(errors**2))])
         half, most, likelihood, rmse = np.mean(figures, axis=0)
-        print(f"| {name} | {half:.1%} | {most:.1%} | {likelihood:.2f} | {rmse:.4g} |", flush=True)
+        print_row(name, f"{half:.1%}", f"{most:.1%}", f"{likelihood:.2f}", f"{rmse:.4g}")
 
 
 def beside_gaussian_process(function, box, points, seed):
@@ -90,13 +90,12 @@ def beside_gaussian_process(function, box, points, seed):
 
 
 def on_functions(designs):
-    print("| Function | Points | uat's coverage | The process's | Ratio of interval scores |")
-    print("|---|---:|---:|---:|---:|")
+    print_header("Coverage at 95%", "Function", "Points", "uat", "Process", "Ratio of scores")
     for name, problem in FUNCTIONS.items():
         for points in 100, 200:
             runs = [beside_gaussian_process(*problem, points, seed) for seed in range(designs)]
             ours, theirs, ratio = np.mean(runs, axis=0)
-            print(f"| {name} | {points} | {ours:.1%} | {theirs:.1%} | {np.exp(ratio):.2f} |")
+            print_row(name, points, f"{ours:.1%}", f"{theirs:.1%}", f"{np.exp(ratio):.2f}")
 
 
 def main():

@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from markdown_table import print_header, print_row
 from problems import BOREHOLE_BOX, borehole_flow
 from scipy.interpolate import LinearNDInterpolator
 from scipy.stats import gmean, qmc
@@ -36,8 +37,8 @@ def uci(settings):
     if not os.environ.get("UAT_DATA_DIR"):
         print("\nuci: skipped, as UAT_DATA_DIR is not set")
         return
-    print(f"\nMean test RMSE over {settings.splits} splits, at effort {settings.effort:g}\n")
-    print("| Table | Rows | RMSE | Standard error | Seconds a fit |\n|---|---|---|---|---|")
+    title = f"Mean test RMSE over {settings.splits} splits, at effort {settings.effort:g}"
+    print_header(title, "Table", "Rows", "RMSE", "Standard error", "Seconds a fit")
     for name in settings.tables or TABLES:
         path = Path(os.environ["UAT_DATA_DIR"], "uci", f"{name}.csv")
         table, random = np.loadtxt(path, delimiter=",", skiprows=1), np.random.RandomState(1)
@@ -48,11 +49,8 @@ def uci(settings):
             errors.append(rmse(net(test[:, :-1]), test[:, -1]))
             seconds.append(net.report.seconds)
         spread = np.std(errors, ddof=1) / np.sqrt(len(errors)) if len(errors) > 1 else np.nan
-        print(
-            f"| {name} | {len(table):,} | {np.mean(errors):.3f} | {spread:.3f} "
-            f"| {np.mean(seconds):.1f} |",
-            flush=True,
-        )
+        figures = f"{np.mean(errors):.3f}", f"{spread:.3f}", f"{np.mean(seconds):.1f}"
+        print_row(name, f"{len(table):,}", *figures)
 
 
 def borehole(settings):
@@ -80,8 +78,8 @@ def borehole(settings):
     goal = rmse(scaled.predict(test_x), test_y)
 
     def show(name, iterations, error, seconds):
-        cells = f"{name} | {iterations} | {error:.3g} | {seconds:.2f}"
-        print(f"| {cells} | {seconds / peer_seconds:.3f} |", flush=True)
+        times = f"{seconds:.2f}", f"{seconds / peer_seconds:.3f}"
+        print_row(name, iterations, f"{error:.3g}", *times)
 
     def run(name, **options):
         net, seconds = timed(lambda: uat.fit(x, y, progress=False, **options))
@@ -89,8 +87,8 @@ def borehole(settings):
         show(name, net.report.iterations, error, seconds)
         return error
 
-    print(f"\nBorehole on {settings.points:,} Sobol points, with 20-20 tanh units unless said\n")
-    print("| Fit | Iterations | Test RMSE | Seconds | Time / scikit-learn's |\n" + "|---" * 5 + "|")
+    title = f"Borehole on {settings.points:,} Sobol points, with 20-20 tanh units unless said"
+    print_header(title, "Fit", "Iterations", "Test RMSE", "Seconds", "Time / scikit-learn's")
     show("scikit-learn, scaled, L-BFGS", scaled.regressor_[-1].n_iter_, goal, peer_seconds)
     for iterations in (4, 8, 16, 32, 64, 128, 256):
         options = {"hidden": WIDTHS, "activation": "tanh", "iterations": iterations}
@@ -106,8 +104,8 @@ def flamelet(settings):
         return
     path = Path(os.environ["UAT_DATA_DIR"], "simulations", "flamelet.csv")
     table = np.loadtxt(path, delimiter=",", skiprows=1)
-    print("\n| Split | Outputs ahead | RMSE / interpolation's | Parameters | Seconds |")
-    print("|---" * 5 + "|")
+    columns = "Split", "Outputs ahead", "RMSE / interpolation's", "Parameters", "Seconds"
+    print_header("The flamelet table", *columns)
     for split in range(min(settings.splits, 3)):
         order = np.random.RandomState(split).permutation(len(table))
         test, train = np.split(table[order], [len(table) // 10])
@@ -117,11 +115,8 @@ def flamelet(settings):
             train[:, :2], train[:, 2:], form="any", effort=settings.effort, progress=False
         )
         own, peer = (np.linalg.norm(f(test[:, :2]) - test[:, 2:], axis=0) for f in (net, linear))
-        print(
-            f"| {split} | {np.sum(own < peer)} | {gmean(own / peer):.2g} "
-            f"| {net.report.parameter_count:,} | {net.report.seconds:.0f} |",
-            flush=True,
-        )
+        cost = f"{net.report.parameter_count:,}", f"{net.report.seconds:.0f}"
+        print_row(split, np.sum(own < peer), f"{gmean(own / peer):.2g}", *cost)
 
 
 SECTIONS = {"uci": uci, "borehole": borehole, "flamelet": flamelet}

@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 from accuracy.real_tables import one_hot, read
+from markdown_table import print_header, print_row
 
 TABLES = ["yacht", "energy", "concrete", "power-plant", "mpg", "abalone", "california"]
 
@@ -57,7 +58,7 @@ def main():
     parser.add_argument("--catboost", action="store_true", help="measure its defaults instead")
     settings = parser.parse_args()
     fit = fitter(settings)
-    print("| Table | RMSE | Most parameters | CPU seconds |\n|---|---:|---:|---:|")
+    print_header("Mean test RMSE", "Table", "RMSE", "Most parameters", "CPU seconds")
     for name in settings.tables:
         (x, y), random, figures = load(name), np.random.RandomState(1), []
         for _ in range(settings.splits):
@@ -68,7 +69,7 @@ def main():
             error = np.sqrt(np.mean((predict(x[test]).ravel() - y[test]) ** 2))
             figures.append((error, parameters, seconds))
         errors, sizes, times = np.transpose(figures)
-        print(f"| {name} | {errors.mean():.4g} | {sizes.max():,.0f} | {times.mean():.1f} |")
+        print_row(name, f"{errors.mean():.4g}", f"{sizes.max():,.0f}", f"{times.mean():.1f}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from accuracy.real_tables import read
+from markdown_table import print_header, print_row
 from other_fields import black_scholes
 from seven_tables import load
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -95,14 +96,14 @@ def main():
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--splits", type=int, help="by default each case has its own number")
     settings = parser.parse_args()
-    print("| Case | Free | Shaped | Boosted trees | CPU seconds, free and shaped | Splits warned |")
-    print("|---|---:|---:|---:|---:|---:|")
+    columns = "Case", "Free", "Shaped", "Trees", "CPU seconds, free and shaped", "Splits warned"
+    print_header("Test RMSE", *columns)
     for name in settings.cases:
         case = CASES[name]()
         splits = settings.splits or case.splits
         errors, seconds, warned = measure(case, splits)
         cells = [name, *(f"{error:.4g}" for error in errors), f"{seconds[0]:.1f}, {seconds[1]:.1f}"]
-        print(f"| {' | '.join(cells)} | {warned} of {splits} |", flush=True)
+        print_row(*cells, f"{warned} of {splits}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import ctypes
 
 import numpy as np
 from accuracy.real_tables import read
+from markdown_table import print_header, print_row
 from scipy.spatial import KDTree
 
 import uat
@@ -87,12 +88,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--splits", type=int, default=5)
     splits = parser.parse_args().splits
-    print("| Rows | New rows accepted (worst split) | Far points refused (worst split) |")
-    print("|---|---|---|")
+    print_header("Means, and the worst split", "Rows", "New rows accepted", "Far points refused")
     for name, shape in SHAPES.items():
         results = np.array([measure(shape, seed) for seed in range(splits)])
         cells = [f"{shares.mean():.1%} ({shares.min():.1%})" for shares in results.T]
-        print("|", " | ".join([name, *cells]), "|", flush=True)
+        print_row(name, *cells)
 
 
 if __name__ == "__main__":
