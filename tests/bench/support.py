@@ -5,7 +5,6 @@ UAT_DATA_DIR. Support hardly depends on the network, so the fits are small.
 """
 
 import argparse
-import ctypes
 
 import numpy as np
 from accuracy.real_tables import read
@@ -13,7 +12,6 @@ from markdown_table import print_header, print_row
 from scipy.spatial import KDTree
 
 import uat
-from uat._binding.library import lib
 
 
 def ring(rng):
@@ -65,11 +63,7 @@ SHAPES = {
 
 
 def share_supported(net, x):
-    x, inside = np.ascontiguousarray(x), (ctypes.c_int32 * len(x))()
-    lib.uat_in_support(
-        net._model, x.ctypes.data_as(ctypes.POINTER(ctypes.c_double)), len(x), inside
-    )
-    return np.mean(inside)
+    return np.mean(net.in_support(x))
 
 
 def measure(shape, seed):
