@@ -38,8 +38,8 @@ std::string CodePoint(char32_t code) {
   return Join("<U+", digits, ">");
 }
 
-// A backslash parts the two marks of a comment's start or end, and those that start a trigraph. The
-// closing quote keeps a final backslash from joining two lines.
+// The text in quotes. A backslash goes between the two characters that would start or end a
+// comment, or start a trigraph. The closing quote keeps a final backslash from joining two lines.
 std::string Harmless(std::string_view text) {
   std::string result = "\"";
   while (!text.empty()) {

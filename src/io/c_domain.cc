@@ -1,18 +1,15 @@
 #include "io/c_domain.h"
 
-#include <cmath>
-
 #include "io/c_encoding.h"
 
 namespace uat {
 namespace {
 
+// As Box::Contains, it rounds the limit to the type, which may make it infinite.
 std::string LimitLiteral(const CText& text, double limit) {
-  const bool infinite = std::isinf(text.in_float() ? static_cast<float>(limit) : limit);
-  return !infinite ? text.Literal(limit) : limit < 0 ? "-($T)INFINITY" : "($T)INFINITY";
+  return text.Literal(text.in_float() ? static_cast<float>(limit) : limit);
 }
 
-// As Box::Contains, which rounds the limits to the type.
 std::string IsInBox(const CText& text, const Box& box, int64_t input) {
   return Join("x[", input, "] >= ", LimitLiteral(text, box.lower[input]), " && x[", input,
               "] <= ", LimitLiteral(text, box.upper[input]));

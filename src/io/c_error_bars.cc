@@ -57,14 +57,10 @@ void AddOutputTables(CText& text, const Model& model) {
   text.OpenTable("int", "relative");
   text.AddIntRow(relative);
   text.CloseTable();
-  const auto literal = [&](double limit) -> std::string {
-    if (std::isfinite(limit)) return text.WideLiteral(limit);
-    return limit < 0 ? "-($W)INFINITY" : "($W)INFINITY";
-  };
   text.OpenTable("$W", "interval_limits");
   for (int64_t output = 0; output < model.outputs(); ++output) {
     const auto [least, most] = LimitsOfIntervals(model, output);
-    text.Add("    ", literal(least), ", ", literal(most), ",\n");
+    text.AddWideRow(std::array{least, most});
   }
   text.CloseTable();
 }
@@ -112,10 +108,9 @@ void AddFromSpread(CText& text, const Model& model) {
   const Spread& spread = *model.spread();
   const int64_t levels = AddFactorTables(text, spread);
   const auto add_sizes = [&](std::string_view result) {
-    if (model.encoding() == nullptr)
-      return text.Add("  ", NameOfSpread(text), "(x, ", result, ");\n");
-    text.Add("  $T f[", model.features(), "];\n  uat_$N_encode(x, f);\n  ", NameOfSpread(text),
-             "(f, ", result, ");\n");
+    const bool encoded = model.encoding() != nullptr;
+    if (encoded) text.Add("  $T f[", model.features(), "];\n  uat_$N_encode(x, f);\n");
+    text.Add("  ", NameOfSpread(text), encoded ? "(f, " : "(x, ", result, ");\n");
   };
   if (spread.any_relative()) text.Add(kLogNormalInC);
   text.Add("\nUAT_FUNCTION ", kStdSignature, " {\n");

@@ -9,7 +9,7 @@ void AddCallsOfGroups(CText& text, const OutputGroups& groups, bool jacobian) {
   const int64_t inputs = groups.inputs();
   int64_t most = 0;
   for (const OutputGroups::Group& group : groups.all()) {
-    most = std::max(most, std::ssize(group.outputs));
+    most = std::max<int64_t>(most, std::ssize(group.outputs));
   }
   text.Add(text.Linkage(), jacobian ? kJacobianSignature : kValueSignature, " {\n");
   text.Add("  $T values[", most, "]", jacobian ? Join(", slopes[", most * inputs, "]") : "", ";\n");

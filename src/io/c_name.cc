@@ -33,6 +33,7 @@ std::string Objection(std::string_view name) {
   for (const std::string_view prefix : kPrefixes) {
     if (name.starts_with(prefix)) return Join("starts with ", prefix, ", which is reserved");
   }
+  if (name == "uat") return "would give functions such as uat_jacobian, which are the library's";
   if (IsLibraryName(name)) return "is taken by the C library or CUDA";
   return "";
 }

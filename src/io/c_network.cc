@@ -48,7 +48,9 @@ class BodyWriter {
     } else {
       AddForwardSweeps();
     }
-    text_.Add("  }\n}\n");
+    // As SpreadNan. The slopes of a linear or ReLU layer would not show a NaN input.
+    text_.Add("  }\n  if (isnan(y[0])) {\n    for (long j = 0; j < ", inputs_ * outputs_,
+              "; ++j) jacobian[j] = y[0];\n  }\n}\n");
   }
 
  private:

@@ -25,10 +25,11 @@ UAT_FUNCTION static inline const int* uat_$N_leaf(const $T* x) {
 )";
 
 // A set of networks that share bases: the pieces, or the borders.
-class GroupWriter {
+class SharedBasesWriter {
  public:
-  GroupWriter(CText& text, const PieceTree& tree, const std::vector<PieceTree::Piece>& members,
-              std::span<const double> mixing, const Scaling& output_scaling)
+  SharedBasesWriter(CText& text, const PieceTree& tree,
+                    const std::vector<PieceTree::Piece>& members, std::span<const double> mixing,
+                    const Scaling& output_scaling)
       : text_(text),
         tree_(tree),
         members_(members),
@@ -49,8 +50,8 @@ class GroupWriter {
     AddScale(text_, tree_.logarithmic_inputs);
     AddUnscale(text_, output_scaling_);
     AddFunctions(networks, "value", "", "", AddValueBody);
-    if (with_jacobian)
-      AddFunctions(networks, "slopes", ", $T* jacobian", ", jacobian", AddJacobianBody);
+    if (!with_jacobian) return;
+    AddFunctions(networks, "slopes", ", $T* jacobian", ", jacobian", AddJacobianBody);
   }
 
  private:
@@ -163,7 +164,7 @@ void AddBorders(CText& text, const PieceTree& tree) {
   }
   CText borders(text.name() + "_border", CPrecision::kDouble);
   const Scaling unscaled(1);
-  GroupWriter(borders, tree, tree.borders, {}, unscaled).Write(false);
+  SharedBasesWriter(borders, tree, tree.borders, {}, unscaled).Write(false);
   text.Add("\n/* ---- The borders ---- */\n");
   text.AddVerbatim(std::move(borders).Take());
 }
@@ -230,7 +231,8 @@ void AddEntryPoint(CText& text, const Pieces& pieces, bool jacobian) {
 void AddPieceFunctions(CText& text, const Pieces& pieces, bool with_jacobian) {
   const PieceTree& tree = pieces.tree();
   text.Add("\n/* ---- The pieces ---- */\n");
-  GroupWriter(text, tree, tree.pieces, tree.mixing, pieces.output_scaling()).Write(with_jacobian);
+  SharedBasesWriter(text, tree, tree.pieces, tree.mixing, pieces.output_scaling())
+      .Write(with_jacobian);
   if (!tree.borders.empty()) AddBorders(text, tree);
   text.Add("\n/* ---- The tree ---- */\n");
   AddNodeTables(text, tree.nodes);

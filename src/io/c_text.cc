@@ -18,7 +18,16 @@ std::string Digits(T value) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
+std::string Infinity(double sign, std::string_view type) {
+  return Join(sign < 0 ? "-(" : "(", type, ")INFINITY");
+}
+
+std::string DoubleLiteral(double value) {
+  return std::isinf(value) ? Infinity(value, "double") : Digits(value);
+}
+
 std::string FloatLiteral(double value) {
+  if (std::isinf(value)) return Infinity(value, "float");
   if (std::isinf(static_cast<float>(value))) {
     Fail(Fault::kUnsupported, "the model needs the number ", value,
          ", which is beyond the range of float; export it in double");
@@ -45,11 +54,11 @@ void CText::AddPattern(std::string_view pattern) {
 }
 
 std::string CText::Literal(double value) const {
-  return in_float() ? FloatLiteral(value) : Digits(value);
+  return in_float() ? FloatLiteral(value) : DoubleLiteral(value);
 }
 
 std::string CText::WideLiteral(double value) const {
-  return float_only() ? FloatLiteral(value) : Digits(value);
+  return float_only() ? FloatLiteral(value) : DoubleLiteral(value);
 }
 
 void CText::OpenTable(std::string_view type, std::string_view table) {

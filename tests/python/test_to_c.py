@@ -98,7 +98,7 @@ def test_tails_kinks_and_nan(precision, relative, absolute, tmp_path):
         assert_allclose(slopes, net.jacobian(z), relative, absolute, err_msg=repr(net))
         special = np.array([[np.nan], [-np.nan], [np.inf], [-np.inf]], y.dtype)
         assert_allclose(function(special)[0], net(special), relative, err_msg=repr(net))
-        assert np.isnan(function(special[:2])[0]).all()
+        assert all(np.isnan(result).all() for result in function(special[:2])), repr(net)
 
 
 @pytest.mark.parametrize("precision", DTYPES)
@@ -222,7 +222,7 @@ def test_users_text_stays_in_the_comment(net, x, tmp_path):
     [
         *("", "2d", "a b", "a-b", "f(){}", "é", "_steam", "steam_", "a__b", "x" * 64),
         *("int", "class", "main", "exp", "tanhf", "y1", "gamma", "NAN", "M_PI", "double_t"),
-        *("malloc", "time", "float3", "uat_apply"),
+        *("malloc", "time", "float3", "uat_apply", "uat"),
     ],
 )
 def test_a_name_that_would_clash_is_refused(name, net, tmp_path):
