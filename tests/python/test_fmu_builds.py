@@ -141,6 +141,12 @@ def test_a_compiler_that_fails_is_named(target, reason, no_compiler, monkeypatch
     assert validate_fmu(str(tmp_path / "pump.fmu")) == []
 
 
+def test_a_cc_that_is_no_command_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("CC", "cc '-O1")
+    with pytest.raises(ValueError, match=r"CC is .* which is not a command"):
+        pump().to_fmu(tmp_path / "pump.fmu")
+
+
 def test_a_second_compiler_that_fails_costs_only_its_binary(monkeypatch, tmp_path):
     monkeypatch.setattr(fmu_binaries, "_WINDOWS_COMPILER", "false")
     with pytest.warns(UserWarning, match="lacks a binary, as false failed: its exit code was 1"):

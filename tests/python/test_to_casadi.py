@@ -64,6 +64,13 @@ def test_a_region_outside_the_domain_has_no_slopes():
     assert np.isnan(jacobian).all()
 
 
+def test_a_nan_that_meets_only_weights_of_zero_is_kept():
+    net = uat.Network.from_layers([([[1.0], [0.0]], None)])
+    for symbol in casadi.MX, casadi.SX:
+        y, _, _ = derivatives(net.to_casadi(), [[2, np.nan], [2, 1]], symbol)
+        assert_allclose(y, net([[2, np.nan], [2, 1]]))
+
+
 def test_without_casadi_the_extra_is_named(net, monkeypatch):
     monkeypatch.setitem(sys.modules, "casadi", None)
     with pytest.raises(ModuleNotFoundError, match=r"libuat\[casadi\]"):

@@ -114,15 +114,15 @@ def test_a_wrong_call_is_an_error_with_a_message(plain, capfd):
 )
 def test_every_part_matches_the_library(case, version, tmp_path):
     net, x = CASES[case]()
-    x = x[:5] if net.categories else x  # an enumeration cannot hold the others
+    x = x[:4] if net.categories else x  # an enumeration cannot hold the others
     with instance_of(unpack(export(net, tmp_path / "m.fmu", fmi_version=version))) as it:
         assert it.get(["in_domain"]) == 1
         numbers = [at for at, name in enumerate(it.inputs) if it.variables[name].type[0] != "E"]
         outputs, knowns = it.outputs[: net.output_count], [it.inputs[at] for at in numbers]
         values, slopes = [], []
         for row in x.copy():
-            if net.categories and np.isnan(row[1]):
-                row[1] = 4
+            if net.categories:  # the items count from 1, and skip the label that was not fitted
+                row[1], row[4] = {0: 1, 1: 2, 3: 3}.get(row[1], 4), row[4] + 1
             it.set(it.inputs, row)
             values.append(it.get(it.outputs))
             slopes.append([it.along(outputs, [name], [1]) for name in knowns])
@@ -170,12 +170,17 @@ def test_users_text_stays_text(version, tmp_path):
         assert it.outputs == [TEXTS[0] + "_2", "in_domain", "in_domain_2"]
         fluid, heading = it.variables[it.inputs[1]], it.variables[it.inputs[3]]
         items = [(item.name, int(item.value)) for item in fluid.declaredType.items]
-        assert items == [(TEXTS[0], 0), ("missing", 1), (controls, 3), ("missing_2", 4)]
+        assert items == [(TEXTS[0], 1), ("missing", 2), (controls, 3), ("missing_2", 4)]
         assert (heading.min, heading.max) == (None, None)
         it.set([fluid.name], [3])
         assert it.get([fluid.name]) == 3
-        with pytest.raises(Refused):
-            it.set([fluid.name], [5])
+        for value in 0, 5:
+            with pytest.raises(Refused):
+                it.set([fluid.name], [value])
+        read_back = it.fmu.deSerializeFMUstate if it.is_2 else it.fmu.deserializeFMUState
+        it.fmu.freeFMUState(read_back(np.ones(6).tobytes()))
+        with pytest.raises(Refused):  # 9 is no item
+            read_back(np.full(6, 9.0).tobytes())
     page = zipfile.ZipFile(path).read("documentation/index.html").decode()
     assert "&lt;/pre&gt;&lt;script&gt;" in page
     assert "<a " not in page

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--name", help="for .c: the function's name, by default the file's")
     add("--with-header", action="store_true", help="for .c: also write a .h file beside it")
     add("--with-domain-check", action="store_true", help="for .c: add NAME_in_domain")
-    add("--with-jacobian", action="store_true", default=None, help="for .c: add the Jacobian")
+    add("--with-jacobian", action="store_true", help="for .c: add the Jacobian")
     add("--with-error-bars", action="store_true", help="for .c and .fmu: add the error bars")
     add("--with-support", action="store_true", help="for .c and .fmu: add the test of support")
     add("--fmi-version", type=int, choices=(2, 3), help="for .fmu; 2 by default")

@@ -4,9 +4,10 @@ docs/file-format.md says what each tensor holds. The library wrote them, so none
 """
 
 import json
+import math
 import struct
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +19,36 @@ _TYPES = {"F64": "<f8", "I32": "<i4"}
 _DEFAULT_CONSTANTS = {"leaky_relu": 0.01, "elu": 1.0}
 
 
+class InputEncoding(NamedTuple):
+    """How one input becomes features. By default it is a number, and its own feature."""
+
+    kind: str = "number"  # or "angle" or "category"
+    missing: bool = False  # whether NaN is a gap
+    fill: float = 0  # what a number's or an angle's features are in a gap
+    period: float = 0
+    start: float = 0
+    harmonics: int = 0
+    labels: Sequence[str] = ()
+    codes: Array = np.empty((0, 1))  # a row for each label, and then one for any gap
+
+    @property
+    def fitted(self) -> list[int]:
+        """The indices of the labels that some fitted row had."""
+        return [index for index in range(len(self.labels)) if not np.isnan(self.codes[index, 0])]
+
+    @property
+    def frequencies(self) -> Array:
+        """Of each harmonic, in radians for one unit of the angle."""
+        return np.arange(1, self.harmonics + 1) * (math.tau / self.period)
+
+
 class Dense(NamedTuple):
     weights: Array  # [in, out]
     bias: Array | None
     activation: str
 
 
-class Group(NamedTuple):
+class SharedBasis(NamedTuple):
     """The pieces, or the borders, that share one basis."""
 
     members: Array  # their indices, rising
@@ -43,9 +67,9 @@ class Plain(NamedTuple):
 
 class Tree(NamedTuple):
     nodes: Array  # [nodes, 4]: the kind, an input or border or piece, and two children
-    thresholds: Array  # one for each cut
-    pieces: list[Group]
-    borders: list[Group]
+    thresholds: Array  # for each node, the value below which a test goes to the first child
+    pieces: list[SharedBasis]
+    borders: list[SharedBasis]
     mixing: Array | None
 
 
@@ -61,13 +85,19 @@ class OutputGroup(NamedTuple):
 
 
 class Description(NamedTuple):
-    """The encoding, and then each group of outputs. Most models have just one group.
+    """Each input's encoding, and then each group of outputs. Most models have just one group."""
 
-    `encoding` has the file's entry for each input, with a category's "codes", or is empty.
-    """
-
-    encoding: list[dict[str, Any]]
+    inputs: list[InputEncoding]
     output_groups: list[OutputGroup]
+
+    @property
+    def is_encoded(self) -> bool:
+        return any(it.kind != "number" or it.missing for it in self.inputs)
+
+    @property
+    def output_places(self) -> Array:
+        """Where each output is, if the groups' outputs are put one after another."""
+        return np.argsort(np.concatenate([group.outputs for group in self.output_groups]))
 
 
 class Branches(NamedTuple):
@@ -76,8 +106,8 @@ class Branches(NamedTuple):
     Networks that share a layer hold the same Dense object.
     """
 
-    nodes: Array  # as in Tree
-    thresholds: Array  # one for each node, of which only the cuts' are used
+    nodes: Array  # these two are as in Tree
+    thresholds: Array
     pieces: list[Plain]
     borders: list[Plain]
 
@@ -92,21 +122,19 @@ def as_branches(body: Plain | Tree) -> Branches:
     """A plain network is a tree of one leaf, and a mixing is one more layer of each piece."""
     if isinstance(body, Plain):
         return Branches(np.array([[LEAF, 0, 0, 0]]), np.zeros(1), [body], [])
-    thresholds = np.zeros(len(body.nodes))
-    thresholds[body.nodes[:, 0] == CUT] = body.thresholds
     mixing = [] if body.mixing is None else [Dense(body.mixing, None, "identity")]
     return Branches(
-        body.nodes, thresholds, _networks(body.pieces, mixing), _networks(body.borders, [])
+        body.nodes, body.thresholds, _networks(body.pieces, mixing), _networks(body.borders, [])
     )
 
 
-def _networks(groups: list[Group], after: list[Dense]) -> list[Plain]:
+def _networks(bases: list[SharedBasis], after: list[Dense]) -> list[Plain]:
     networks = {}
-    for group in groups:
-        for place, member in enumerate(group.members.tolist()):
-            last = Dense(group.weights[place], group.bias[place], "identity")
-            layers = [*group.basis, last, *after]
-            networks[member] = Plain(group.shift[place], group.scale[place], layers)
+    for shared in bases:
+        for place, member in enumerate(shared.members.tolist()):
+            last = Dense(shared.weights[place], shared.bias[place], "identity")
+            layers = [*shared.basis, last, *after]
+            networks[member] = Plain(shared.shift[place], shared.scale[place], layers)
     return [networks[member] for member in sorted(networks)]
 
 
@@ -120,11 +148,13 @@ def describe_file(content: bytes) -> Description:
         first, last = entry["data_offsets"]
         data = memoryview(content)[start + first : start + last]
         tensors[name] = np.frombuffer(data, _TYPES[entry["dtype"]]).reshape(entry["shape"])
-    encoding = json.loads(metadata.get("encoding", "[]"))
-    for index, entry in enumerate(encoding):
+    inputs = [InputEncoding()] * len(tensors["domain.lower"])
+    for index, entry in enumerate(json.loads(metadata.get("encoding", "[]"))):
         if entry["kind"] == "category":
+            del entry["width"]
             entry["codes"] = tensors[f"encoding.{index}.codes"]
-    return Description(encoding, list(_output_groups(tensors, activations)))
+        inputs[index] = InputEncoding(**entry)
+    return Description(inputs, list(_output_groups(tensors, activations)))
 
 
 def _output_groups(tensors: dict[str, Array], activations: Sequence[str]) -> Iterator[OutputGroup]:
@@ -176,18 +206,21 @@ def _tree(tensors: dict[str, Array], activations: Sequence[str]) -> Tree:
         inputs = units
     mixing = tensors.get("mixing")
     width = len(tensors["output.shift"] if mixing is None else mixing)
+    nodes = tensors["tree.nodes"]
+    thresholds = np.zeros(len(nodes))  # a border's is 0
+    thresholds[nodes[:, 0] == CUT] = tensors.get("tree.thresholds", [])
     return Tree(
-        tensors["tree.nodes"],
-        tensors.get("tree.thresholds", np.empty(0)),
-        list(_groups(tensors, "pieces", bases, width)),
-        list(_groups(tensors, "borders", bases, 1)),
+        nodes,
+        thresholds,
+        list(_by_basis(tensors, "pieces", bases, width)),
+        list(_by_basis(tensors, "borders", bases, 1)),
         mixing,
     )
 
 
-def _groups(
+def _by_basis(
     tensors: dict[str, Array], kind: str, bases: list[list[Dense]], width: int
-) -> Iterator[Group]:
+) -> Iterator[SharedBasis]:
     basis_of = tensors.get(f"{kind}.basis", np.empty(0, int))
     heights = np.array([basis[-1].weights.shape[1] + 1 for basis in bases])
     ends = np.cumsum(heights[basis_of])
@@ -196,4 +229,4 @@ def _groups(
         rows = ends[members, np.newaxis] + np.arange(-heights[basis], 0)
         last = tensors[f"{kind}.weights"].reshape(-1, width)[rows]
         shift, scale = tensors[f"{kind}.shift"][members], tensors[f"{kind}.scale"][members]
-        yield Group(members, bases[basis], shift, scale, last[:, :-1], last[:, -1])
+        yield SharedBasis(members, bases[basis], shift, scale, last[:, :-1], last[:, -1])

@@ -71,7 +71,10 @@ def add_binaries(root: Path, fmu: Fmu) -> Binaries:
 def _compilers() -> list[list[str]]:
     """CC may hold flags too, as it does for make."""
     chosen = os.environ.get("CC", "")
-    native = [chosen] if shutil.which(chosen) else shlex.split(chosen)
+    try:
+        native = [chosen] if shutil.which(chosen) else shlex.split(chosen)
+    except ValueError as error:
+        raise ValueError(f"CC is {chosen!r}, which is not a command: {error}") from None
     native = native or list(filter(shutil.which, _NATIVE_COMPILERS))[:1]
     cross = [_WINDOWS_COMPILER] if shutil.which(_WINDOWS_COMPILER) else []
     return [command for command in (native, cross) if command]

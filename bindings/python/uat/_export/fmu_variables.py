@@ -2,6 +2,9 @@
 
 Flags and labels are real outputs too. FMI lets a Boolean or an integer change only at an event, so
 one would lag behind the inputs that it speaks of.
+
+A category's items are numbered 1, 2, 3 and so on, and not by their labels' indices. FMI allows any
+numbers, but Modelica numbers an enumeration that way, and an importer may assume it.
 """
 
 import itertools
@@ -12,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uat._convert.arrays import Array
-from uat._export.manual import Input, Manual, number_domain, one_line
+from uat._export.manual import Input, Manual, domain_phrase, one_line
 
 _USUAL_LEVEL = 0.9
 # The points that are tried for a start. They find a valid region that fills 1% of the box.
@@ -37,14 +40,14 @@ class Variable(NamedTuple):
     start: float | None = None
     lower: float = -math.inf
     upper: float = math.inf
-    items: tuple[tuple[str, int], ...] = ()  # an enumeration's names and values
+    items: tuple[str, ...] = ()  # of an enumeration; their values count from 1
 
 
 class Extras(NamedTuple):
     """What the FMU gives beside the model's outputs."""
 
     flags: list[str]  # each NAME is the function network_NAME of the exported C
-    most_level: float  # of the error bars, or 0 without them
+    max_level: float  # of the error bars, or 0 without them
 
 
 def list_variables(manual: Manual, extras: Extras, start: Array) -> list[Variable]:
@@ -55,7 +58,7 @@ def list_variables(manual: Manual, extras: Extras, start: Array) -> list[Variabl
     for column, value in zip(manual.inputs, start.tolist(), strict=True):
         variables.append(_input(names.of_user(column.name), column, value))
     outputs = list(map(names.of_user, manual.outputs))
-    if most := extras.most_level:
+    if most := extras.max_level:
         description = "The share of new targets that the intervals hold"
         level = min(_USUAL_LEVEL, most)
         variables.append(Variable(names.new("level"), "parameter", description, level, 0.0, most))
@@ -69,14 +72,14 @@ def list_variables(manual: Manual, extras: Extras, start: Array) -> list[Variabl
 
 
 def _input(name: str, column: Input, start: float) -> Variable:
-    if column.labels:
-        labels = _Names(column.labels[index] for index in column.fitted)
-        items = [(labels.of_user(column.labels[index]), index) for index in column.fitted]
-        if column.missing:
-            items.append((labels.new("missing"), len(column.labels)))
-        return Variable(name, "input", "A category", int(start), items=tuple(items))
-    phrase = number_domain(column)
-    limits = () if column.period else (column.lower, column.upper)  # an angle may be in any period
+    entry = column.encoding
+    if entry.labels:
+        labels = [entry.labels[index] for index in entry.fitted]
+        names = _Names(labels)
+        items = [*map(names.of_user, labels), *[names.new("missing")] * entry.missing]
+        return Variable(name, "input", "A category", start=1, items=tuple(items))
+    phrase = domain_phrase(column)
+    limits = () if entry.period else (column.lower, column.upper)  # an angle may be in any period
     return Variable(name, "input", phrase[0].upper() + phrase[1:], start, *limits)
 
 
@@ -111,8 +114,8 @@ def find_start(inputs: list[Input], in_domain: Callable[[Array], Array]) -> Arra
 
 
 def _finite_sides(column: Input) -> tuple[float, float]:
-    if column.labels:
-        first = column.fitted[0] if column.fitted else len(column.labels)
+    if column.encoding.labels:
+        first = [*column.encoding.fitted, math.nan][0]  # the first item
         return first, first
     if math.isfinite(column.lower) and math.isfinite(column.upper):
         return column.lower, column.upper

@@ -94,7 +94,7 @@ def _add_enumerations(root: Element, fmu: Fmu) -> None:
         enumeration = SubElement(types, tag, name=_type_name(reference))
         if fmu.version == 2:
             enumeration = SubElement(enumeration, "Enumeration")
-        for name, value in variable.items:
+        for value, name in enumerate(variable.items, 1):
             SubElement(enumeration, "Item", name=name, value=str(value))
 
 

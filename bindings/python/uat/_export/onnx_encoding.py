@@ -4,28 +4,26 @@ An angle is reduced and its harmonics are taken in double in either precision, a
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from uat._convert.arrays import DOUBLE
+from uat._export.description import InputEncoding
 from uat._export.onnx_builder import INTEGER, Builder
 
-Entry = Mapping[str, Any]
 
-
-def add_encoding(graph: Builder, x: str, entries: Sequence[Entry]) -> str:
+def add_encoding(graph: Builder, x: str, entries: Sequence[InputEncoding]) -> str:
     """From x[rows, inputs] to [rows, features]. A value that the model cannot take gives NaN."""
     features = []
     for index, entry in enumerate(entries):
         column = graph.node("Gather", x, graph.integers([index]), axis=1)
-        if entry["kind"] == "category":
+        if entry.kind == "category":
             features.append(_codes(graph, column, entry))
             continue
-        values = _angle(graph, column, entry) if entry["kind"] == "angle" else column
-        if entry["missing"]:
-            known, fill = _is_number(graph, column), graph.constant(entry.get("fill", 0))
+        values = _angle(graph, column, entry) if entry.kind == "angle" else column
+        if entry.missing:
+            known, fill = _is_number(graph, column), graph.constant(entry.fill)
             features.append(graph.node("Where", known, values, fill))
             features.append(graph.cast(graph.node("Not", known), graph.dtype))
         else:
@@ -45,9 +43,9 @@ def _is_number(graph: Builder, tensor: str) -> str:
     return graph.node("Equal", tensor, tensor)
 
 
-def _codes(graph: Builder, column: str, entry: Entry) -> str:
+def _codes(graph: Builder, column: str, entry: InputEncoding) -> str:
     """A last row of NaN serves for every value that is not an index, and for an undeclared gap."""
-    codes, labels = entry["codes"], len(entry["labels"])
+    codes, labels = entry.codes, len(entry.labels)
     table = np.vstack([codes, np.full(codes.shape[1], np.nan)])
     in_range = graph.node(
         "And",
@@ -65,17 +63,16 @@ def _codes(graph: Builder, column: str, entry: Entry) -> str:
     return graph.node("Gather", graph.constant(table), level)
 
 
-def _angle(graph: Builder, column: str, entry: Entry) -> str:
-    exact, start = graph.in_double(), np.array(entry["start"])
-    period = exact.constant(entry["period"])
+def _angle(graph: Builder, column: str, entry: InputEncoding) -> str:
+    exact, start = graph.in_double(), np.array(entry.start)
+    period = exact.constant(entry.period)
     offset = exact.unless_neutral("Sub", exact.cast(column, DOUBLE), start, 0)
     rest = exact.node("Mod", offset, period, fmod=1)
     is_negative = exact.node("Less", rest, exact.constant(0))
     phase = exact.node("Where", is_negative, exact.node("Add", rest, period), rest)
-    if not entry["harmonics"]:
+    if not entry.harmonics:
         return graph.cast(exact.unless_neutral("Add", phase, start, 0), graph.dtype)
     # A cosine is the sine a quarter turn on, which puts each pair in order with one node.
-    multiples = np.arange(1, entry["harmonics"] + 1).repeat(2)
-    radians = exact.node("Mul", phase, exact.constant(multiples * (math.tau / entry["period"])))
-    quarters = exact.constant(np.tile([math.pi / 2, 0], entry["harmonics"]))
+    radians = exact.node("Mul", phase, exact.constant(entry.frequencies.repeat(2)))
+    quarters = exact.constant(np.tile([math.pi / 2, 0], entry.harmonics))
     return graph.cast(exact.node("Sin", exact.node("Add", radians, quarters)), graph.dtype)

@@ -8,7 +8,7 @@ Those gathered weights are large, so an outer loop takes the rows in blocks.
 import numpy as np
 
 from uat._convert.arrays import DOUBLE, Array
-from uat._export.description import BORDER, CUT, LEAF, Dense, Group, Tree
+from uat._export.description import BORDER, CUT, LEAF, Dense, SharedBasis, Tree
 from uat._export.onnx_builder import INTEGER, Builder
 
 # A block gathers at most this many weights, so that they stay in cache. A smaller one would spend
@@ -69,8 +69,7 @@ def _walk(graph: Builder, x: str, start: str, nodes: Array, tree: Tree, logarith
         graph = graph.in_double()
         x = graph.cast(x, DOUBLE)
         inputs = graph.on_columns("Log", x, logarithmic)
-    thresholds = np.zeros(len(nodes))
-    thresholds[kind == CUT] = _rounded_up(graph, tree.thresholds)
+    thresholds = np.append(_rounded_up(graph, tree.thresholds), 0)
     below, above = np.where(kind == LEAF, np.arange(len(nodes)), [below, above])
 
     def step(body: Builder, at: str) -> tuple[str, str]:
@@ -102,7 +101,7 @@ def _rounded_up(graph: Builder, thresholds: Array) -> Array:
 
 
 def _overwrite(
-    graph: Builder, values: str, inputs: str, at: str, networks: Array, groups: list[Group]
+    graph: Builder, values: str, inputs: str, at: str, networks: Array, groups: list[SharedBasis]
 ) -> str:
     """Puts into values[rows, width] what each row's network gives.
 
@@ -124,7 +123,7 @@ def _overwrite(
     return graph.node("ScatterND", values, indices, graph.node("Concat", *results, axis=0))
 
 
-def _evaluate(graph: Builder, inputs: str, row_places: str, rows: str, group: Group) -> str:
+def _evaluate(graph: Builder, inputs: str, row_places: str, rows: str, group: SharedBasis) -> str:
     """[rows, width], for those rows whose networks are in the group."""
     inputs = graph.node("Gather", inputs, rows)
     if len(group.members) == 1:

@@ -9,7 +9,7 @@ reverse mode multiplies its slope by zero.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from uat._export.description import (
     LEAF,
     Branches,
     Description,
+    InputEncoding,
     OutputGroup,
     Plain,
     as_branches,
@@ -34,6 +35,11 @@ def casadi_function(model: Description) -> Any:
     return _Graph(require("casadi", "casadi")).function(model)
 
 
+def _is_number(x: Column) -> Column:
+    """CasADi would simplify x == x."""
+    return x <= math.inf
+
+
 class _Graph:
     def __init__(self, casadi: Any) -> None:
         self._casadi = casadi
@@ -41,45 +47,43 @@ class _Graph:
 
     def function(self, model: Description) -> Any:
         casadi = self._casadi
-        inputs = len(model.encoding) or model.output_groups[0].logarithmic_inputs.size
-        x = features = casadi.MX.sym("x", inputs)
-        if model.encoding:
+        x = features = casadi.MX.sym("x", len(model.inputs))
+        if model.is_encoded:
             features = casadi.vcat(
-                [self._features(x[index], entry) for index, entry in enumerate(model.encoding)]
+                [self._features(x[index], entry) for index, entry in enumerate(model.inputs)]
             )
         y = casadi.vcat([self._group(features, group) for group in model.output_groups])
-        order = np.concatenate([group.outputs for group in model.output_groups])
-        return casadi.Function("network", [x], [y[np.argsort(order).tolist()]], ["x"], ["y"])
+        return casadi.Function("network", [x], [y[model.output_places.tolist()]], ["x"], ["y"])
 
-    def _features(self, x: Column, entry: Mapping[str, Any]) -> Column:
+    def _features(self, x: Column, entry: InputEncoding) -> Column:
         casadi = self._casadi
-        is_known = x <= math.inf  # CasADi would simplify x == x
-        if entry["kind"] == "category":
+        is_known = _is_number(x)
+        if entry.kind == "category":
             return self._codes(x, is_known, entry)
-        known = casadi.if_else(is_known, x, 0) if entry["missing"] else x
-        values = self._angle(known, entry) if entry["kind"] == "angle" else known
-        if not entry["missing"]:
+        known = casadi.if_else(is_known, x, 0) if entry.missing else x
+        values = self._angle(known, entry) if entry.kind == "angle" else known
+        if not entry.missing:
             return values
-        return casadi.vertcat(casadi.if_else(is_known, values, entry.get("fill", 0)), 1 - is_known)
+        return casadi.vertcat(casadi.if_else(is_known, values, entry.fill), 1 - is_known)
 
-    def _codes(self, x: Column, is_known: Column, entry: Mapping[str, Any]) -> Column:
+    def _codes(self, x: Column, is_known: Column, entry: InputEncoding) -> Column:
         """The row of the codes that x names, or NaN. Its slope is zero."""
         casadi = self._casadi
-        is_level = x == casadi.DM(np.arange(len(entry["labels"])))
-        if entry["missing"]:
+        is_level = x == casadi.DM(np.arange(len(entry.labels)))
+        if entry.missing:
             is_level = casadi.vertcat(is_level, 1 - is_known)
-        fitted = np.flatnonzero(~np.isnan(entry["codes"][:, 0]))
+        fitted = np.flatnonzero(~np.isnan(entry.codes[:, 0]))
         is_level = is_level[fitted.tolist()]
-        codes = casadi.sparsify(casadi.DM(entry["codes"][fitted].T)) @ is_level
+        codes = casadi.sparsify(casadi.DM(entry.codes[fitted].T)) @ is_level
         return casadi.if_else(casadi.sum1(is_level), codes, math.nan)
 
-    def _angle(self, x: Column, entry: Mapping[str, Any]) -> Column:
-        casadi, period = self._casadi, entry["period"]
-        rest = casadi.fmod(x - entry["start"], period)
+    def _angle(self, x: Column, entry: InputEncoding) -> Column:
+        casadi, period = self._casadi, entry.period
+        rest = casadi.fmod(x - entry.start, period)
         phase = rest + period * (rest < 0)
-        if not entry["harmonics"]:
-            return entry["start"] + phase
-        radians = casadi.DM(np.arange(1, entry["harmonics"] + 1) * (math.tau / period)) * phase
+        if not entry.harmonics:
+            return entry.start + phase
+        radians = casadi.DM(entry.frequencies) * phase
         return casadi.vec(casadi.horzcat(casadi.cos(radians), casadi.sin(radians)).T)
 
     def _group(self, features: Column, group: OutputGroup) -> Column:
@@ -90,6 +94,8 @@ class _Graph:
         else:
             tree = self._tree(as_branches(group.body), features.numel(), group.outputs.size)
             values = tree(features, logged)
+        # With SX symbols a weight of zero drops its term, and any NaN with it.
+        values += casadi.if_else(casadi.sum1(_is_number(logged)) == logged.numel(), 0, math.nan)
         values = values * casadi.DM(group.output_scale) + casadi.DM(group.output_shift)
         return self._on_rows(casadi.exp, values, group.logarithmic_outputs)
 
@@ -113,7 +119,7 @@ class _Graph:
             else:
                 value = self._network(logged, tree.borders[index]) if kind == BORDER else raw[index]
                 choice = casadi.Function.if_else(f"test{at}", subtrees[below], subtrees[above])
-                values = choice(value < (0 if kind == BORDER else tree.thresholds[at]), raw, logged)
+                values = choice(value < tree.thresholds[at], raw, logged)
             subtrees[at] = casadi.Function(f"node{at}", [raw, logged], [values])
         return subtrees[0]
 

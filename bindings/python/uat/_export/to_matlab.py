@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +17,7 @@ from uat._export.description import (
     split_activation,
 )
 from uat._export.files import packaged_source, replace_file
-from uat._export.manual import Input, Manual, closing_lines, number_domain, one_line
+from uat._export.manual import Input, Manual, closing_lines, domain_phrase, one_line
 
 # As for C source. That is about 100 MB of text.
 _MOST_NUMBERS = 4_194_304
@@ -106,10 +105,9 @@ def _help(name: str, manual: Manual) -> Iterator[str]:
     yield from usage.format(title=name.upper(), name=name, version=VERSION, **sizes).split("\n")
     yield "Inputs, and the domain in which the model is meant to be used"
     for place, column in enumerate(manual.inputs, 1):
-        category = "the index of a label" + ", or NaN if it is not known" * column.missing
-        domain = category if column.labels else number_domain(column)
-        yield f'  x(:, {place}) "{column.name}": {domain}'
-        yield from (f'    {index}: "{column.labels[index]}"' for index in column.fitted)
+        yield f'  x(:, {place}) "{column.name}": {domain_phrase(column)}'
+        for index in column.encoding.fitted:
+            yield f'    {index}: "{column.encoding.labels[index]}"'
     yield from ("", "Outputs")
     yield from (f'  y(:, {place}) "{output}"' for place, output in enumerate(manual.outputs, 1))
     yield from ("", *closing_lines(manual))
@@ -126,19 +124,22 @@ class _Numbers:
 
     def lines(self, model: Description, manual: Manual) -> list[str]:
         self._lines.append(f"model.outputs = {len(manual.outputs)}")
-        entries = model.encoding or [{"kind": "number"}] * len(manual.inputs)
-        for place, (column, entry) in enumerate(zip(manual.inputs, entries, strict=True), 1):
-            self._add_input(f"model.inputs{{{place}}}", column, entry)
+        for place, column in enumerate(manual.inputs, 1):
+            self._add_input(f"model.inputs{{{place}}}", column)
         for place, group in enumerate(model.output_groups, 1):
             self._add_group(f"model.groups{{{place}}}", group)
         return self._lines
 
-    def _add_input(self, target: str, column: Input, entry: Mapping[str, Any]) -> None:
-        own = {key: entry[key] for key in ("period", "start", "harmonics", "codes") if key in entry}
-        if column.missing:
-            own["fill"] = entry.get("fill", 0)
-        sides = {"lower": column.lower, "upper": column.upper}
-        self._add(target, kind=entry["kind"], missing=column.missing, **sides, **own)
+    def _add_input(self, target: str, column: Input) -> None:
+        entry = column.encoding
+        self._add(target, kind=entry.kind, lower=column.lower, upper=column.upper)
+        self._add(target, missing=entry.missing)
+        if entry.kind == "angle":
+            self._add(target, period=entry.period, start=entry.start, harmonics=entry.harmonics)
+        if entry.kind == "category":
+            self._add(target, codes=entry.codes)
+        elif entry.missing:
+            self._add(target, fill=entry.fill)
 
     def _add_group(self, target: str, group: OutputGroup) -> None:
         tree = as_branches(group.body)

@@ -33,18 +33,17 @@ def save_onnx(model: Description, facts: dict[str, Any], path: Path, precision: 
     if precision not in _PRECISIONS:
         raise ValueError(f"precision must be 'double' or 'float', not {precision!r}")
     graph = Builder(require("onnx", "onnx"), _PRECISIONS[precision])
-    x = add_encoding(graph, "x", model.encoding) if model.encoding else "x"
-    parts = [_add_group(graph, x, group, bool(model.encoding)) for group in model.output_groups]
-    order = np.concatenate([group.outputs for group in model.output_groups])
+    x = add_encoding(graph, "x", model.inputs) if model.is_encoded else "x"
+    parts = [_add_group(graph, x, group, model.is_encoded) for group in model.output_groups]
+    places = model.output_places
     if len(parts) > 1:
         joined = graph.node("Concat", *parts, axis=1)
-        graph.node("Gather", joined, graph.integers(np.argsort(order)), axis=1)
+        graph.node("Gather", joined, graph.integers(places), axis=1)
 
     metadata = json.dumps(
         {key: facts[key] for key in _METADATA if key in facts}, ensure_ascii=False
     )
-    inputs = len(model.encoding) or model.output_groups[0].logarithmic_inputs.size
-    replace_file(os.fsdecode(path), graph.serialize(inputs, order.size, metadata))
+    replace_file(os.fsdecode(path), graph.serialize(len(model.inputs), places.size, metadata))
 
 
 def _add_group(graph: Builder, x: str, group: OutputGroup, is_encoded: bool) -> str:

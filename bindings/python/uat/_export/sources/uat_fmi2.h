@@ -1,4 +1,5 @@
-/* The functions of FMI 2, for Model Exchange and Co-Simulation.
+/* The functions of FMI 2, for Model Exchange and Co-Simulation. Each has the standard's signature,
+ * and leaves its work to uat_instance.h, which both versions share.
  *
  * The standard leaves its headers to the tool that compiles an FMU. With UAT_FMU_STANDALONE the few
  * types below stand in for them, and the result is a shared library with unprefixed names. */
@@ -106,8 +107,7 @@ EXPORT Status fmi2SetFMUstate(void* instance, void* state) { return Restore(inst
 EXPORT Status fmi2FreeFMUstate(void* instance, void** state) { return FreeState(state); }
 
 EXPORT Status fmi2SerializedFMUstateSize(void* instance, void* state, size_t* size) {
-  *size = sizeof(State);
-  return kOk;
+  return StateSize(size);
 }
 
 EXPORT Status fmi2SerializeFMUstate(void* instance, void* state, char* bytes, size_t size) {
@@ -116,8 +116,7 @@ EXPORT Status fmi2SerializeFMUstate(void* instance, void* state, char* bytes, si
 
 EXPORT Status fmi2DeSerializeFMUstate(void* instance, const char* bytes, size_t size,
                                       void** state) {
-  *state = NULL;
-  return CopyState(instance, bytes, size, state);
+  return Deserialize(instance, bytes, size, state);
 }
 
 /* ---- Model Exchange: there are no states and no events ---- */

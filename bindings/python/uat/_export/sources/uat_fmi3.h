@@ -1,4 +1,5 @@
-/* The functions of FMI 3, for Model Exchange and Co-Simulation.
+/* The functions of FMI 3, for Model Exchange and Co-Simulation. Each has the standard's signature,
+ * and leaves its work to uat_instance.h, which both versions share.
  *
  * The standard leaves its headers to the tool that compiles an FMU. With UAT_FMU_STANDALONE the few
  * types below stand in for them, and the result is a shared library with unprefixed names. */
@@ -162,8 +163,7 @@ EXPORT Status fmi3SetFMUState(void* instance, void* state) { return Restore(inst
 EXPORT Status fmi3FreeFMUState(void* instance, void** state) { return FreeState(state); }
 
 EXPORT Status fmi3SerializedFMUStateSize(void* instance, void* state, size_t* size) {
-  *size = sizeof(State);
-  return kOk;
+  return StateSize(size);
 }
 
 EXPORT Status fmi3SerializeFMUState(void* instance, void* state, uint8_t* bytes, size_t size) {
@@ -172,8 +172,7 @@ EXPORT Status fmi3SerializeFMUState(void* instance, void* state, uint8_t* bytes,
 
 EXPORT Status fmi3DeserializeFMUState(void* instance, const uint8_t* bytes, size_t size,
                                       void** state) {
-  *state = NULL;
-  return CopyState(instance, bytes, size, state);
+  return Deserialize(instance, bytes, size, state);
 }
 
 /* ---- Model Exchange: there are no states and no events ---- */

@@ -97,14 +97,22 @@ static int IsInput(unsigned reference) {
 }
 
 static int IsCategory(unsigned reference) {
-  return IsInput(reference) && kLabels[reference - kFirstInput] > 0;
+  return IsInput(reference) && kItems[reference - kFirstInput] > 0;
 }
 
-/* A category's value after its last label is a gap, which the network takes as NaN. */
+static int IsItem(unsigned reference, double value) {
+  return value >= 1 && value <= kItems[reference - kFirstInput];
+}
+
+/* The network takes a category as the index of its label, and a gap as NaN. */
 static void ReadInputs(const Instance* instance, double* x) {
+  const int* labels = kLabelOfItem;
   for (int input = 0; input < kInputs; ++input) {
-    const double value = instance->values[kFirstInput + input];
-    x[input] = kLabels[input] > 0 && value >= kLabels[input] ? (double)NAN : value;
+    x[input] = instance->values[kFirstInput + input];
+    if (kItems[input] == 0) continue;
+    const int label = labels[(int)x[input]];
+    x[input] = label < 0 ? (double)NAN : label;
+    labels += kItems[input];
   }
 }
 
@@ -130,13 +138,13 @@ static Status Set(void* self, const char* call, unsigned reference, int is_categ
       IsCategory(reference) != is_category) {
     return Fail(instance, "%s: no input of that type has the reference %u", call, reference);
   }
-  if (is_category && (value < 0 || value >= kLevels[reference - kFirstInput])) {
-    return Fail(instance, "%s: reference %u is given %g; it must be from 0 to %d", call, reference,
-                value, kLevels[reference - kFirstInput] - 1);
+  if (is_category && !IsItem(reference, value)) {
+    return Fail(instance, "%s: reference %u is given %g; it must be from 1 to %d", call, reference,
+                value, kItems[reference - kFirstInput]);
   }
-  if (!IsInput(reference) && !(value > 0 && value < 1 && value <= kMostLevel)) {
+  if (!IsInput(reference) && !(value > 0 && value < 1 && value <= kMaxLevel)) {
     return Fail(instance, "%s: the level is %g; it must be above 0, below 1 and at most %g", call,
-                value, kMostLevel);
+                value, kMaxLevel);
   }
   instance->values[reference] = value;
   instance->has_outputs = instance->has_jacobian = 0;
@@ -221,19 +229,17 @@ static Status Differentiate(void* self, const char* call, const Reference* unkno
 
 /* ---- Saved states ---- */
 
-/* Copies `size` bytes into *state, which is allocated if it is NULL. */
-static Status CopyState(void* self, const void* bytes, size_t size, void** state) {
-  const Instance* instance = (const Instance*)self;
-  if (size != sizeof(State)) return Fail(instance, "those bytes are not a state of this FMU");
+/* *state is allocated if it is NULL. */
+static Status CopyState(void* instance, const void* bytes, void** state) {
   if (!*state) *state = malloc(sizeof(State));
-  if (!*state) return Fail(instance, "out of memory");
+  if (!*state) return Fail((const Instance*)instance, "out of memory");
   memcpy(*state, bytes, sizeof(State));
   return kOk;
 }
 
 static Status SaveState(void* instance, void** state) {
   if (!instance) return kError;
-  return CopyState(instance, ((Instance*)instance)->values, sizeof(State), state);
+  return CopyState(instance, ((Instance*)instance)->values, state);
 }
 
 static Status FreeState(void** state) {
@@ -243,12 +249,33 @@ static Status FreeState(void** state) {
   return kOk;
 }
 
+static Status StateSize(size_t* size) {
+  *size = sizeof(State);
+  return kOk;
+}
+
 static Status Serialize(void* instance, const void* state, void* bytes, size_t size) {
   if (!state || size < sizeof(State)) {
     return Fail((const Instance*)instance, "a state needs %u bytes", (unsigned)sizeof(State));
   }
   memcpy(bytes, state, sizeof(State));
   return kOk;
+}
+
+static int IsState(const void* bytes, size_t size) {
+  State state;
+  if (size != sizeof state) return 0;
+  memcpy(&state, bytes, sizeof state);
+  for (unsigned reference = 0; reference < kFirstOutput; ++reference) {
+    if (IsCategory(reference) && !IsItem(reference, state.values[reference])) return 0;
+  }
+  return 1;
+}
+
+static Status Deserialize(void* instance, const void* bytes, size_t size, void** state) {
+  *state = NULL;
+  if (IsState(bytes, size)) return CopyState(instance, bytes, state);
+  return Fail((const Instance*)instance, "those bytes are not a state of this FMU");
 }
 
 /* ---- For the standard's functions, all of which must exist ---- */
