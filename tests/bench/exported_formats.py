@@ -66,16 +66,17 @@ def main(path):
             *times(net, x),
         ),
     }
-    errors = ["Values", "Each value, relative", "Jacobians"]
+    errors = ["Values", "Each value, relative", "Jacobians", "Points over 1e-12, relative"]
     print_header(net, "", *errors, "µs a row in a batch", "µs for one row")
     for name, (y, jacobian, batch, singly) in rows.items():
         values, slopes = (
             np.nanmax(abs(ours.reshape(theirs.shape) - theirs) / np.nanmax(abs(theirs), axis=0))
             for ours, theirs in zip((y, jacobian), exact, strict=True)
         )
-        relative = np.nanmax(abs(y / exact[0] - 1))
+        relative = abs(y / exact[0] - 1)
+        figures = (f"{error:.1e}" for error in (values, np.nanmax(relative), slopes))
         speeds = f"{1e6 * batch / POINTS:.1f}", f"{1e6 * singly / SINGLE_CALLS:,.0f}"
-        print_row(name, *(f"{error:.1e}" for error in (values, relative, slopes)), *speeds)
+        print_row(name, *figures, (relative > 1e-12).any(axis=1).sum(), *speeds)
 
 
 if __name__ == "__main__":

@@ -92,6 +92,7 @@ def test_a_small_model_matches_the_library_in_8_kb_with_no_double(optimisation, 
     assert_allclose(y, net(x)[:, 0], rtol=0, atol=1e-6)
     assert list(inside) == list(net.in_domain(x))
     assert set(inside) == {0, 1}
+    print(f"{flash_bytes(program):,} bytes of flash; error {abs(y - net(x)[:, 0]).max():.1e}")
     assert flash_bytes(program) < 8000  # with the rows and the start-up code
     assert not double_helpers(program)
 
