@@ -104,6 +104,15 @@ module uat_declarations
       integer(c_int32_t) :: c_in_domain
     end function
 
+    function c_in_domain_f32(model, x, rows, inside) bind(c, name="uat_in_domain_f32")
+      import
+      type(c_ptr), value :: model
+      real(c_float), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      integer(c_int32_t), intent(out) :: inside(*)
+      integer(c_int32_t) :: c_in_domain_f32
+    end function
+
     function c_std(model, x, rows, deviations) bind(c, name="uat_std")
       import
       type(c_ptr), value :: model
@@ -125,11 +134,11 @@ module uat_declarations
       integer(c_int32_t) :: c_solve
     end function
 
-    function c_solve_f32(model, target, start, rows, unknowns, outputs, count, tolerance, x, flags) &
+    function c_solve_f32(model, goal, start, rows, unknowns, outputs, count, tolerance, x, flags) &
         bind(c, name="uat_solve_f32")
       import
       type(c_ptr), value :: model, outputs, tolerance
-      real(c_float), intent(in) :: target(*)
+      real(c_float), intent(in) :: goal(*)
       type(c_ptr), value :: start, x
       integer(c_int64_t), value :: rows, count
       integer(c_int64_t), intent(in) :: unknowns(*)
@@ -200,6 +209,15 @@ module uat_declarations
       integer(c_int64_t), value :: rows
       integer(c_int32_t), intent(out) :: labels(*)
       integer(c_int32_t) :: c_region
+    end function
+
+    function c_region_f32(model, x, rows, labels) bind(c, name="uat_region_f32")
+      import
+      type(c_ptr), value :: model
+      real(c_float), intent(in) :: x(*)
+      integer(c_int64_t), value :: rows
+      integer(c_int32_t), intent(out) :: labels(*)
+      integer(c_int32_t) :: c_region_f32
     end function
 
     pure function c_piece_count(model) bind(c, name="uat_piece_count")

@@ -48,7 +48,6 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(uat_categories), intent(in), optional :: categories
     integer, intent(in), optional :: groups(:)
-    real(c_double), allocatable, target :: group_numbers(:)
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend(data, "inputs", shape(x), x)
@@ -65,13 +64,8 @@ contains
       call lend(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend(data, "validation_weights", shape(validation_weights), validation_weights)
-    if (present(groups)) then
-      group_numbers = groups
-      call lend(data, "groups", shape(groups), group_numbers)
-    end if
-    if (present(categories)) &
-      call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
-    call run(net, data, options, start, progress, ranks, stat, errmsg)
+    call run(net, data, size(x, 1), categories, groups, options, start, progress, ranks, stat, &
+             errmsg)
   end subroutine
 
   recursive subroutine fit_f32(net, x, y, options, weights, jacobians, validation_x, validation_y, &
@@ -89,7 +83,6 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(uat_categories), intent(in), optional :: categories
     integer, intent(in), optional :: groups(:)
-    real(c_double), allocatable, target :: group_numbers(:)
     type(table) :: data
     call finish(c_data_create(data%handle), data%status, data%message)
     call lend_f32(data, "inputs", shape(x), x)
@@ -106,13 +99,8 @@ contains
       call lend_f32(data, "validation_targets", shape(validation_y), validation_y)
     if (present(validation_weights)) &
       call lend_f32(data, "validation_weights", shape(validation_weights), validation_weights)
-    if (present(groups)) then
-      group_numbers = groups
-      call lend(data, "groups", shape(groups), group_numbers)
-    end if
-    if (present(categories)) &
-      call hand_over_categories(categories, data%handle, size(x, 1), data%status, data%message)
-    call run(net, data, options, start, progress, ranks, stat, errmsg)
+    call run(net, data, size(x, 1), categories, groups, options, start, progress, ranks, stat, &
+             errmsg)
   end subroutine
 
   ! The last extent counts the rows, and the others together the columns.
@@ -148,9 +136,14 @@ contains
                 data%status, data%message)
   end subroutine
 
-  recursive subroutine run(net, data, options, start, progress, ranks, stat, errmsg)
+  ! The part of a fit that does not depend on the arrays' precision.
+  recursive subroutine run(net, data, inputs, categories, groups, options, start, progress, ranks, &
+                           stat, errmsg)
     type(uat_network), intent(inout) :: net
     type(table), intent(inout) :: data
+    integer, intent(in) :: inputs
+    type(uat_categories), intent(in), optional :: categories
+    integer, intent(in), optional :: groups(:)
     type(uat_options), intent(in), optional :: options
     type(uat_network), intent(in), optional :: start
     procedure(uat_progress_callback), optional :: progress
@@ -158,8 +151,15 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(call_options), target :: settings
+    real(c_double), allocatable, target :: group_numbers(:)
     type(c_ptr) :: first, model
     integer(c_int32_t) :: status
+    if (present(groups)) then
+      group_numbers = groups
+      call lend(data, "groups", shape(groups), group_numbers)
+    end if
+    if (present(categories)) &
+      call hand_over_categories(categories, data%handle, inputs, data%status, data%message)
     first = c_null_ptr
     if (present(start) .and. data%status == UAT_OK) then
       if (.not. empty(start, data%status, data%message)) first = start%handle()

@@ -28,6 +28,8 @@ foreach(name module unchecked)
   target_compile_options(fortran_${name} PRIVATE -O0 -std=f2008 -Wall -fcheck=bounds)
   target_link_libraries(fortran_${name} PRIVATE uat::fortran)
 endforeach()
+target_sources(fortran_module PRIVATE fortran/checks.f90 fortran/approximation_cases.f90
+                                      fortran/fit_cases.f90 fortran/network_cases.f90)
 add_test(NAME fortran_module
   COMMAND fortran_module ${PROJECT_SOURCE_DIR}/tests/python/files/format-2.safetensors)
 add_test(NAME fortran_unchecked COMMAND fortran_unchecked)
