@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import test_cli
-import test_cli_tables
+import commands
+import saved_tables
 import uat
-from test_cli import MODEL, QUICK, cells, figure
-from test_cli_tables import cases, each_line, read_file
+from commands import MODEL, QUICK, cells, figure
+from saved_tables import cases, each_line, read_file
 from uat._cli.messages import DataError
 
-run, read = test_cli.run, test_cli_tables.read  # fixtures
+run, read = commands.run, saved_tables.read  # fixtures
 
 TOP = "rpm\\load,10,20,30,40\n"
 BODY = "1000,1.5,2.5,3.25,4\n2000,2,4.5,6,7.5\n3500,3,6.25,9,11\n"

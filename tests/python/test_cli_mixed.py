@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import test_cli
+import commands
 import uat
-from test_cli import MODEL, QUICK, cells, figure, last_column
+from commands import MODEL, QUICK, cells, figure, last_column
 
-run = test_cli.run  # a fixture
+run = commands.run  # a fixture
 
 FLAGS = "--categories --missing --periodic heading=360"
 

@@ -9,12 +9,12 @@ import numpy as np
 import onnxruntime
 import pytest
 
-import test_cli
+import commands
 import uat
+from commands import MODEL, cells, figure, write
 from piece_models import labels_of, sample_model
-from test_cli import MODEL, cells, figure, write
 
-run = test_cli.run  # a fixture
+run = commands.run  # a fixture
 
 X = np.random.default_rng(0).uniform(0.5, 2, (40, 3))
 LABELS = labels_of(X)

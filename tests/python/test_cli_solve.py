@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import test_cli
+import commands
 import uat
+from commands import MODEL
 from encoded_models import encoded_network
-from test_cli import MODEL
 from uat._cli.messages import MISSED
 
-run = test_cli.run  # a fixture
+run = commands.run  # a fixture
 
 
 @pytest.fixture

@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-import test_cli
+import commands
 import uat
-from test_cli import MODEL, cells, write
+from commands import MODEL, cells, write
 from uat._cli import main
 from uat._cli.table.cells import TypedNumber
 from uat._cli.table.numbers import Numbers
 
-run = test_cli.run  # a fixture
+run = commands.run  # a fixture
 
 ODD_CELLS = [
     *(
@@ -149,7 +149,7 @@ def test_clean_rows_are_not_converted_one_by_one(run, monkeypatch, rng, name):
         original = getattr(owner, method)
         monkeypatch.setattr(owner, method, lambda *it, f=original: calls.append(1) or f(*it))
     out = run(f"predict {MODEL} {name.split()[0]}").out
-    assert test_cli.last_column(out) == values[:, 0].tolist()
+    assert commands.last_column(out) == values[:, 0].tolist()
     assert len(calls) < 1000  # the first rows, which show the layout
 
 

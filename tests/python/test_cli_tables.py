@@ -3,52 +3,31 @@
 import io
 import re
 import shlex
-from decimal import Decimal
 
 import numpy as np
-import openpyxl
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from uat._cli import arguments, columns, table_flags
+import saved_tables
+from saved_tables import (
+    BODY,
+    CLEAN,
+    HEADER,
+    NAMES,
+    SPACED,
+    UNNAMED,
+    VALUES,
+    cases,
+    each_line,
+    read_file,
+)
 from uat._cli.messages import DataError
 
-NAMES = ["speed", "load factor", "drag"]
-HEADER = "speed,load factor,drag\n"
-BODY = "1.5,20,-3.25\n2.25,1500,1234.5\n4,-40,0.001\n5.5,60,12\n"
-CLEAN = HEADER + BODY
-VALUES = [[1.5, 20, -3.25], [2.25, 1500, 1234.5], [4, -40, 0.001], [5.5, 60, 12]]
-UNNAMED = ["column 1", "column 2", "column 3"]
+read = saved_tables.read  # a fixture
+
+
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
-SPACED = BODY.replace(",", "   ")
-
-
-def each_line(text, form):
-    return "".join(form.format(line, i) + "\n" for i, line in enumerate(text.splitlines()))
-
-
-def read_file(path, *flags):
-    """The names and values that `uat fit` would use."""
-    given = arguments.parse(["fit", str(path), *flags])
-    table = table_flags.open_table(given)
-    x, y = columns.choose_for_fit(table, given.inputs, given.target, given.ignore)
-    return [table.names[column] for column in x + y], table.read(x + y).values.tolist()
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, *flags):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_file(path, *flags)
-
-    return read
-
-
-def cases(table):
-    return pytest.mark.parametrize("case", table.values(), ids=table)
 
 
 @cases(
@@ -276,60 +255,6 @@ def test_a_row_of_statistics_is_not_data(read, label):
         read(content)
 
 
-def test_names(read):
-    assert read("# made, by, hand\nT,m1,m2\n" + BODY)[0] == ["T", "m1", "m2"]
-    assert read("x,x,y\n" + BODY)[0] == ["x [1]", "x [2]", "y"]
-    assert read("T,t,y\n" + BODY, "--target", "t")[0] == ["T", "y", "t"]
-    assert read("%RH,T,y\n" + BODY)[0] == ["%RH", "T", "y"]
-    assert read("Wind tunnel, run 3\nspeed,drag\n1,2.5\n")[0] == ["speed", "drag"]
-    assert read("Na,K,Cl\n" + BODY)[0] == ["Na", "K", "Cl"]
-    assert read("T,V,m\n(K),(l),(g)\n" + BODY)[0] == ["T", "V", "m"]
-    assert read("t (s) u (m/s) F (kN m)\n" + SPACED)[0] == ["t (s)", "u (m/s)", "F (kN m)"]
-    assert read('a,"b, c",d\n' + BODY, "--target", "b, c", "--inputs", "3,A")[0] == [
-        "d",
-        "a",
-        "b, c",
-    ]
-
-
-@pytest.mark.parametrize("flags", [[], ["--header"]], ids=str)
-@pytest.mark.parametrize("body", [BODY, each_line(BODY, "{},")], ids=["plain", "trailing"])
-@cases(
-    {
-        "one": ["Mach (input)", "Altitude (ft, input)", "Thrust"],
-        "all": ["u [m/s,in]", "f(a, g(b, c), d)", "k {x,y}"],
-    }
-)
-def test_delimiters_inside_a_names_brackets(read, case, body, flags):
-    content = ", ".join(case) + "\n" + body
-    assert read(content, *flags) == (case, VALUES)
-    names = [name.replace(",", ";") for name in case]
-    assert read(content.replace(",", ";"), *flags) == (names, VALUES)
-
-
-def test_brackets_in_comments_beside_quotes_and_across_columns(read):
-    assert read("# u (m, in),v,w\n" + BODY)[0] == ["u (m, in)", "v", "w"]
-    assert read('"u, 1",v (m, in),w\n' + BODY)[0] == ["u, 1", "v (m, in)", "w"]
-    assert read("(u,v),w\n" + BODY)[0] == ["(u", "v)", "w"]
-
-
-@pytest.mark.parametrize("flags", [[], ["--header"], ["--drop-incomplete"]], ids=str)
-@cases(
-    {
-        "a bare comma": "speed, m/s,load,drag\n" + BODY,
-        "an open bracket": "speed (m, s,load,drag\n" + BODY,
-        "too many even with brackets": "u (m, s),v,w,z\n" + BODY,
-        "split and padded": '"u (m","s)","v","w"\n' + each_line(BODY, "{},"),
-        "too few": "speed,drag\n" + BODY,
-        "spaces": "u v w z\n" + SPACED,
-        "tabs": ("u,v,w,z\n" + BODY).replace(",", "\t"),
-    }
-)
-def test_names_that_do_not_match_the_columns_are_refused(read, case, flags):
-    with pytest.raises(DataError, match=r"\d (cells|names)"):
-        read(case, *flags, "--inputs", "1", "--target", "2")
-
-
 def test_a_last_column_may_be_left_out_of_most_rows(read):
     assert read("speed,load factor,drag,note\n" + BODY.replace("12\n", "12,ok\n"))[1] == VALUES
 
@@ -392,169 +317,6 @@ def test_fortran_drops_the_e_of_a_long_exponent(read):
             read(f"a,b\n1,2\n3,{cell}\n5,6\n")
 
 
-def test_stored_true_and_false_are_one_and_zero(tmp_path, capsys):
-    frame = pd.DataFrame({"u": [0.5, 1.5, 3], "on": [True, False, True], "y": [4.0, 5, 7]})
-    frame.to_parquet(tmp_path / "t.parquet")
-    frame.to_excel(tmp_path / "t.xlsx", index=False)
-    np.save(tmp_path / "t.npy", frame.to_records(index=False))
-    frame.to_csv(tmp_path / "t.csv", index=False)
-    expected = ["u", "on", "y"], [[0.5, 1, 4], [1.5, 0, 5], [3, 1, 7]]
-    for suffix in ("parquet", "xlsx", "npy"):
-        assert read_file(tmp_path / f"t.{suffix}", "--inputs", "u,on") == expected
-        # As in 1.0, the column is left out unless it is asked for.
-        assert read_file(tmp_path / f"t.{suffix}")[0] == ["u", "y"]
-        assert "'on', which holds true and false; --categories, --inputs" in capsys.readouterr().err
-    assert read_file(tmp_path / "t.csv")[0] == ["u", "y"]
-    assert read_file(tmp_path / "t.csv", "--inputs", "u,on") == expected
-    np.save(tmp_path / "t.npy", np.eye(2, dtype=bool))
-    assert read_file(tmp_path / "t.npy")[1] == [[1, 0], [0, 1]]
-    frame[["u", "y", "on"]].to_parquet(tmp_path / "t.parquet")
-    assert read_file(tmp_path / "t.parquet")[0] == ["u", "y"]
-    assert read_file(tmp_path / "t.parquet", "--target", "on")[0] == ["u", "y", "on"]
-    frame.assign(on=[True, False, "unknown"]).to_excel(tmp_path / "t.xlsx", index=False)
-    assert read_file(tmp_path / "t.xlsx")[0] == ["u", "y"]
-    frame[["on", "y"]].to_parquet(tmp_path / "t.parquet")
-    assert read_file(tmp_path / "t.parquet") == (["on", "y"], [[1, 4], [0, 5], [1, 7]])
-
-
-XFOIL = """\
- 
-       XFOIL         Version 6.99
- 
- Calculated polar for: NACA 2412
- 
- 1 1 Reynolds number fixed          Mach number fixed
- 
- xtrf =   1.000 (top)        1.000 (bottom)
- Mach =   0.000     Re =     1.000 e 6     Ncrit =   9.000
- 
-  alpha     CL        CD       CDp       CM    Top Xtr Bot Xtr
- ------- -------- --------- --------- -------- ------- -------
-  -2.000   0.0222   0.00616   0.00091  -0.0541  0.7712  0.3541
-   0.000   0.2371   0.00565   0.00058  -0.0520  0.6517  0.6796
-   2.000   0.4496   0.00578   0.00085  -0.0481  0.5249  0.9672
-   4.000   0.7146   0.00693   0.00112  -0.0573  0.3980  1.0000
-"""  # noqa: W293
-
-
-@pytest.mark.parametrize("flags", [[], ["--skip", "10"], ["--skip", "10", "--header"]], ids=str)
-@pytest.mark.parametrize("space", " _")
-def test_an_xfoil_polar_keeps_its_names(read, flags, space):
-    names, values = read(XFOIL.replace(" Xtr", f"{space}Xtr"), *flags)
-    assert names == ["alpha", "CL", "CD", "CDp", "CM", f"Top{space}Xtr", f"Bot{space}Xtr"]
-    assert values == np.loadtxt(XFOIL.splitlines()[12:]).tolist()
-
-
-def test_other_ruled_names(read):
-    unbroken = re.sub("(?m)^ ---.*", "-" * 62, XFOIL)
-    assert read(unbroken) == read(XFOIL)
-    with pytest.raises(DataError, match=r"line 11 has 7 names above its ruled line.* 9 cells"):
-        read(re.sub(r"(?m)(\.\d{4})$", r"\1  0.5  0.25", XFOIL))
-
-
-def save_workbook(path, *sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for state, rows in sheets:
-        sheet = book.create_sheet(state)
-        sheet.sheet_state = state
-        for row in rows:
-            sheet.append(row)
-    book.active = len(sheets) - 1
-    book.save(path)
-    return path
-
-
-def test_the_first_visible_sheet_is_read(tmp_path):
-    other = [["u", "v"], [1, 2], [3, 5]]
-    sheets = ("hidden", other), ("veryHidden", other), ("visible", [NAMES, *VALUES])
-    path = save_workbook(tmp_path / "t.xlsx", *sheets)
-    assert read_file(path) == (NAMES, VALUES)
-    assert read_file(path, "--sheet", "hidden")[1] == other[1:]
-
-
-@cases(
-    {
-        "an error": (
-            [*VALUES, [1, "#DIV/0!", 3]],
-            "line 6, column 2 .*'#DIV/0!' is a spreadsheet's",
-        ),
-        "a formula": ([*VALUES, [1, 2, "=A6"]], "line 6, column 3 .*formula has no saved value"),
-        "an input of formulas": ([[1, "=A2", 2], [3, "=A3", 5]], "line 2, column 2 .*formula"),
-        "a target of formulas": ([[1, 2, "=A2"], [3, 5, "=A3"]], "line 2, column 3 .*formula"),
-        "only formulas": ([["=1", "=2", "=3"]] * 2, "line 2, .*formula"),
-    }
-)
-def test_a_workbooks_bad_cell_is_named_by_its_cause(tmp_path, case):
-    with pytest.raises(DataError, match=case[1]):
-        read_file(save_workbook(tmp_path / "t.xlsx", ("visible", [NAMES, *case[0]])))
-
-
-def test_a_workbook(tmp_path):
-    path = tmp_path / "book.XLSX"
-    rows = [
-        ["Wind tunnel", None, None],
-        NAMES,
-        ["m/s", "-", "N"],
-        *VALUES[:2],
-        [None] * 3,
-        *VALUES[2:],
-    ]
-    with pd.ExcelWriter(path, engine="openpyxl") as book:
-        for sheet, more in (("good", []), ("bad", [[1, None, 3]])):
-            place = {"sheet_name": sheet, "startrow": 1, "startcol": 1}
-            pd.DataFrame(rows + more).to_excel(book, header=False, index=False, **place)
-    assert read_file(path) == (NAMES, VALUES)
-    with pytest.raises(DataError, match=r"line 10, column 3 .*empty"):
-        read_file(path, "--sheet", "bad")
-
-
-def test_parquet(tmp_path):
-    frame = pd.DataFrame(VALUES, columns=NAMES, index=[7, 3, 9, 4])
-    frame.to_parquet(tmp_path / "t.parquet")
-    assert read_file(tmp_path / "t.parquet") == (NAMES, VALUES)
-    frame.iloc[2, 1] = None
-    frame.to_parquet(tmp_path / "t.parquet", index=False)
-    with pytest.raises(DataError, match="line 3, column 2"):
-        read_file(tmp_path / "t.parquet")
-
-
-def test_npy(tmp_path, rng):
-    path, values = tmp_path / "t.npy", rng.normal(size=(5, 3)).astype(np.float32)
-    np.save(path, np.asfortranarray(values))
-    assert read_file(path) == (UNNAMED, values.tolist())
-    np.save(path, np.rec.fromarrays(np.transpose(VALUES), names=NAMES))
-    assert read_file(path) == (NAMES, VALUES)
-    np.save(path, np.zeros((2, 2, 2)))
-    with pytest.raises(DataError, match=r"shape \(2, 2, 2\)"):
-        read_file(path)
-
-
-@pytest.mark.parametrize("flags", [[], ["--decimal", ","], ["--decimal", "."]], ids=str)
-def test_stored_numbers_do_not_depend_on_the_decimal_mark(tmp_path, flags):
-    decimals = [Decimal("6.096"), Decimal("1234.500"), Decimal("-0.001")]
-    frame = pd.DataFrame({"u": decimals, "v": [1.125, 2.5, 1e-30], "w": [7, 8000, -9]})
-    values = frame.to_numpy(float)
-    frame.to_parquet(tmp_path / "t.parquet")
-    frame.astype(float).to_excel(tmp_path / "t.xlsx", index=False)
-    np.save(tmp_path / "t.npy", values.astype(np.longdouble))
-    for suffix in ("parquet", "xlsx", "npy"):
-        assert read_file(tmp_path / f"t.{suffix}", *flags)[1] == values.tolist()
-
-
-def test_only_the_text_among_stored_numbers_has_a_decimal_mark(tmp_path):
-    frame = pd.DataFrame({"u": [6.096, "2,5", 1.25], "v": [0.5, 1.125, 3]})
-    frame.to_excel(tmp_path / "t.xlsx", index=False)
-    assert read_file(tmp_path / "t.xlsx")[1] == [[6.096, 0.5], [2.5, 1.125], [1.25, 3]]
-
-
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "npy"])
-def test_a_damaged_binary_file(tmp_path, suffix):
-    (path := tmp_path / f"t.{suffix}").write_text(CLEAN)
-    with pytest.raises(DataError, match=f"cannot be read as a .{suffix} file"):
-        read_file(path)
-
-
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-2000, 2000)
 
 
@@ -597,9 +359,3 @@ def test_real_files(data_dir, name, flag, shape):
         with pytest.raises(DataError, match=flag):
             read_file(path)
     assert np.shape(read_file(path, *flag.split())[1]) == shape
-
-
-def test_a_real_file_with_commas_in_its_names(data_dir):
-    names, values = read_file(data_dir / "tables/turbofan_28k.csv")
-    assert (names[1], names[-1]) == ("Altitude (ft, input)", "NOx Rate (lb/h, output)")
-    assert values[0] == [0, 0, 21, 1446.4, 0, 842.2, 4.7876]

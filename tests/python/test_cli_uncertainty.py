@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import uat
-from test_cli import run  # noqa: F401
+from commands import run  # noqa: F401
 from uncertain_models import approximation, metals, ring, ring_table
 
 X, Y = ring_table(200, seed=1)

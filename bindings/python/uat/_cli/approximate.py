@@ -2,22 +2,16 @@
 
 import argparse
 import contextlib
-import functools
-import importlib.util
 import math
 import shlex
 import sys
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from importlib.machinery import SourceFileLoader
-from pathlib import Path
-from types import ModuleType
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import uat
 from uat._cli import messages, option_flags, saving
 from uat._cli.messages import DataError, UsageError
-from uat._convert.arrays import Array
+from uat._cli.user_functions import file_and_name, load_all
 from uat._convert.text import counted
 from uat._fitting.columns import SHAPE_OPTIONS
 
@@ -62,9 +56,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    wanted = {"f": _split(arguments.function)}
+    wanted = {"f": file_and_name(arguments.function)}
     if arguments.regions is not None:
-        wanted["regions"] = _split(arguments.regions, default_file=wanted["f"][0])
+        wanted["regions"] = file_and_name(arguments.regions, default_file=wanted["f"][0])
     path = arguments.output
     for file, _ in wanted.values():
         saving.check_model_destination(path, file)
@@ -87,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         # What the function prints is not the command's result.
         with contextlib.redirect_stdout(sys.stderr):
-            options.update(_load_all(wanted), start=start, vectorized=arguments.vectorized)
+            options.update(load_all(wanted), start=start, vectorized=arguments.vectorized)
             net = uat.approximate(lower=lower, upper=upper, **options)
     except KeyboardInterrupt as interrupt:
         best = getattr(interrupt, "network", None)
@@ -123,7 +117,7 @@ def _shapes(
     for option in SHAPE_OPTIONS:
         by_output: dict[str, list[int]] = {}
         for word in getattr(arguments, option):
-            output, _, rest = ("", "", word) if word in names else word.rpartition(":")
+            output, rest = option_flags.output_and_inputs(word, names)
             picked = option_flags.picked_names(option, [rest], names, _finder(names))
             by_output.setdefault(output, []).extend(map(names.index, picked))
         if "" in by_output and len(by_output) > 1:
@@ -150,20 +144,13 @@ def _options_by_input(arguments: argparse.Namespace, names: list[str]) -> dict[s
     logged = option_flags.picked_names("log_inputs", arguments.log_inputs, names, find)
     periods = {
         name: period
-        for word, period in option_flags.periods(getattr(arguments, "periodic", []))
+        for word, period in option_flags.periods(arguments.periodic)
         for name in option_flags.picked_names("periodic", [word], names, find)
     }
     return {
         "log_inputs": [name in logged for name in names] if logged else None,
         "periodic": [periods.get(name, 0.0) for name in names] if periods else None,
     }
-
-
-def _split(text: str, default_file: str = "") -> tuple[str, str]:
-    file, _, name = text.rpartition(":")
-    if not ((file or default_file) and name.isidentifier()):
-        raise UsageError(f"{text!r} is not of the form FILE.py:FUNCTION")
-    return file or default_file, name
 
 
 def _names_with_start(given: tuple[str, ...], start: uat.Network) -> tuple[str, ...]:
@@ -186,58 +173,3 @@ def _side(text: str) -> _Side:
     if not -math.inf < lower <= upper < math.inf:
         raise argparse.ArgumentTypeError(f"{ends!r} must be finite, with the low end first")
     return _Side(name, lower, upper)
-
-
-def _load_all(wanted: dict[str, tuple[str, str]]) -> dict[str, Callable[[Array], Any]]:
-    """Finds each (file, name). A file that holds two of them is run once."""
-    modules: dict[Path, tuple[Path, ModuleType]] = {}
-    functions = {}
-    for role, (text, name) in wanted.items():
-        file = Path(text)
-        if file.resolve() not in modules:
-            modules[file.resolve()] = file, _run_file(file, f"_uat_{role}")
-        functions[role] = _find(*modules[file.resolve()], name)
-    return functions
-
-
-def _run_file(file: Path, module_name: str) -> ModuleType:
-    """Runs the file as Python runs a script, but not as __main__."""
-    if not file.is_file():
-        raise DataError(f"{file}: No such file")
-    loader = SourceFileLoader(module_name, str(file))
-    spec = importlib.util.spec_from_loader(loader.name, loader)
-    assert spec is not None
-    module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(file.resolve().parent))
-    with _blaming(file, f"loading {file}"):
-        loader.exec_module(module)
-    return module
-
-
-def _find(file: Path, module: ModuleType, name: str) -> Callable[[Array], Any]:
-    function = getattr(module, name, None)
-    if not callable(function):
-        raise UsageError(f"{file} has no function {name!r}")
-
-    @functools.wraps(function)
-    def call(x: Array) -> Any:
-        advice = ". If it takes one point at a time, add --no-vectorized" * (x.ndim == 2)
-        with _blaming(file, f"given one array of shape {x.shape}, {name}", advice):
-            return function(x)
-
-    return call
-
-
-@contextlib.contextmanager
-def _blaming(file: Path, subject: str, advice: str = "") -> Iterator[None]:
-    """Turns a failure of the user's code into a message with its line."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
-        where = f" on line {lines[-1]}" if lines else ""
-        advice *= isinstance(error, TypeError | ValueError | IndexError)
-        raise DataError(
-            f"{subject} raised {type(error).__name__}{where}: {error}{advice}"
-        ) from None

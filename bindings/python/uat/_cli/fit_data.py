@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from uat._cli import columns, option_flags
+from uat._cli import columns, fit_columns, option_flags
 from uat._cli.messages import DataError, UsageError, listed, listed_lines, quoted
 from uat._cli.table import Reading, Table
 from uat._cli.table.blocks import Indices
@@ -36,7 +36,7 @@ def read(table: Table, arguments: argparse.Namespace) -> FitData:
         and (table.holds_text(c) or table.holds_mostly_text(c) or table.holds_stored_truths(c))
     }
     groups = _groups(table, arguments.groups)
-    inputs, targets = columns.choose_for_fit(
+    inputs, targets = fit_columns.choose_for_fit(
         table,
         arguments.inputs,
         arguments.target,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import uat
-from uat._cli import columns, messages
+from uat._cli import messages, model_columns
 from uat._convert.arrays import Array
 from uat._convert.text import counted
 from uat._model.report_entries import Entries
@@ -33,16 +33,18 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(net._describe(), indent=2))
         return messages.SUCCESS
 
-    names = net.input_names or [f"x{index + 1}" for index in range(net.input_count)]
+    names = model_columns.input_names(net)
     inputs = [f"{name}, {values}" for name, values in zip(names, _input_values(net), strict=True)]
     outputs = [
         f"{name}{', logarithmic' * bool(is_logged)}"
-        for name, is_logged in zip(columns.output_names(net), net.output_scaling[2], strict=True)
+        for name, is_logged in zip(
+            model_columns.output_names(net), net.output_scaling[2], strict=True
+        )
     ]
     sections = {
         "Inputs": _shortened(inputs),
         "Outputs": _shortened(outputs),
-        **_structure(net._describe(), columns.output_names(net)),
+        **_structure(net._describe(), model_columns.output_names(net)),
         **_uncertainty(net),
         "Notes": net.notes.splitlines(),
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from uat import Network
-from uat._cli import columns, table_flags
+from uat._cli import columns, model_columns, table_flags
 from uat._cli.table import Reading, Table
 from uat._cli.table.labels import KnownLabels
 
@@ -21,10 +21,10 @@ def open_for(net: Network, arguments: argparse.Namespace, *, has_targets: bool) 
     encoding = net._encoding
     may_lack_numbers = len({*encoding.labels, *encoding.missing}) == net.input_count
     table = table_flags.open_table(
-        arguments, columns.given_names(net) if may_lack_numbers else None
+        arguments, model_columns.given_names(net) if may_lack_numbers else None
     )
     wanted = arguments.target if has_targets else None
-    inputs, targets = columns.match_model(table, net, arguments.inputs, wanted)
+    inputs, targets = model_columns.match_model(table, net, arguments.inputs, wanted)
     matched = matched_to(net, table, dict(enumerate(inputs)), targets)
     if not has_targets:
         return matched

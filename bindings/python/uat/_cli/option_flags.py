@@ -80,16 +80,21 @@ def shape_options(
     options: dict[str, dict[int, list[int]]] = {}
     for option in SHAPE_OPTIONS:
         for word in getattr(arguments, option):
-            # An input's own name may hold a colon.
-            output, _, rest = ("", "", word) if word in inputs else word.rpartition(":")
+            output, rest = output_and_inputs(word, inputs)
             picked = [inputs.index(name) for name in picked_names(option, [rest], inputs, find)]
             for name in picked_names(option, [output or None], outputs, find):
                 options.setdefault(option, {}).setdefault(outputs.index(name), []).extend(picked)
     return options
 
 
+def output_and_inputs(word: str, inputs: Sequence[str]) -> tuple[str, str]:
+    """The two parts of [OUTPUT:]INPUT. An input's own name may hold a colon."""
+    output, _, rest = ("", "", word) if word in inputs else word.rpartition(":")
+    return output, rest
+
+
 def periods(words: list[str]) -> Iterator[tuple[str, float]]:
-    """Each COLUMN=PERIOD of --periodic. Commas may part several."""
+    """Each COLUMN=PERIOD of --periodic. One word may hold several, with commas."""
     for word in words:
         if not word or _PERIODS.sub("", word):
             raise UsageError(

@@ -4,7 +4,14 @@ import argparse
 from typing import NamedTuple
 
 import uat
-from uat._cli import columns, extended_table, intervals, messages, model_table, table_flags
+from uat._cli import (
+    extended_table,
+    intervals,
+    messages,
+    model_columns,
+    model_table,
+    table_flags,
+)
 from uat._cli.domain import Outsiders, Unsupported
 from uat._cli.table import Piece
 from uat._convert.arrays import Array
@@ -21,7 +28,9 @@ class _Predictions(NamedTuple):
 
     def names(self) -> list[str]:
         endings = [""] if self.level is None else ["", " low", " high"]
-        names = [name + ending for name in columns.output_names(self.net) for ending in endings]
+        names = [
+            name + ending for name in model_columns.output_names(self.net) for ending in endings
+        ]
         return names + ["region"] * self.with_region
 
     def columns_at(self, x: Array) -> list[Array]:

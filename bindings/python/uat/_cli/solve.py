@@ -6,7 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 import uat
-from uat._cli import columns, extended_table, messages, model_table, table_flags
+from uat._cli import (
+    extended_table,
+    messages,
+    model_columns,
+    model_table,
+    table_flags,
+)
 from uat._cli.messages import DataError, UsageError, listed, quoted
 from uat._cli.table import Piece, Reading, Table
 from uat._convert.arrays import Array
@@ -39,8 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     path = extended_table.destination(arguments, "solutions")
     net = uat.load(arguments.model)._by_index()
     table = table_flags.open_table(arguments)
-    input_names, output_names = columns.input_names(net), columns.output_names(net)
-    given, targets = columns.by_name(table, input_names), columns.by_name(table, output_names)
+    input_names, output_names = model_columns.input_names(net), model_columns.output_names(net)
+    given, targets = (
+        model_columns.by_name(table, input_names),
+        model_columns.by_name(table, output_names),
+    )
     lacking = [position for position in range(net.input_count) if position not in given]
     unknowns = _chosen("--unknowns", arguments.unknowns, input_names) or lacking
     outputs = _chosen("--target", arguments.target, output_names) or list(targets)

@@ -17,16 +17,17 @@ import numpy as np
 from uat._cli.messages import DataError, listed_lines, say, show_progress
 from uat._cli.table.blocks import Row, column_of
 from uat._cli.table.cells import is_gap, is_number, is_quantity, is_truth, is_word
-from uat._cli.table.converter import Converter, Piece, Reading, Structure
+from uat._cli.table.converter import Converter, Piece
+from uat._cli.table.header import require_a_column_for_each_name
 from uat._cli.table.layout import (
     Layout,
     find_layout,
     layout_without_numbers,
-    require_a_column_for_each_name,
 )
 from uat._cli.table.maps import Map, top_of_a_map
 from uat._cli.table.numbers import Numbers
 from uat._cli.table.rows import COMMENT, HEAD_ROWS, NUMBERED, Format, Source, in_blocks, read_head
+from uat._cli.table.structure import Reading, Structure
 from uat._cli.table.text import open_text
 from uat._cli.table.typed import open_array, open_parquet, open_workbook
 

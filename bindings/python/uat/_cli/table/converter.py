@@ -4,8 +4,7 @@ import array
 import itertools
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,23 +14,20 @@ from uat._cli.messages import DataError, listed_lines, quoted
 from uat._cli.table.blocks import Block, Column, Indices, ListColumn, Row, column_of
 from uat._cli.table.cells import (
     TRUTHS,
-    UNSAVED_FORMULA,
     is_gap,
     is_number,
-    is_percentage,
-    is_quantity,
     is_word,
 )
-from uat._cli.table.labels import NO_LABEL, KnownLabels, Labels
-from uat._cli.table.layout import Shape
+from uat._cli.table.faults import Faults
+from uat._cli.table.labels import NO_LABEL, KnownLabels
 from uat._cli.table.numbers import Numbers
 from uat._cli.table.rows import COMMENT, is_decoration
+from uat._cli.table.structure import Reading, Structure
 from uat._convert.arrays import Array
 from uat._convert.text import counted
 
 _SUMMARY = r"(?i:(?:grand |sub)?totals?|sum|mean|median|average|avg|st(?:d|andard)?\W*dev\w*)[.:]?"
 _MAP_VALUE = 2  # the column of a map that has its cells
-_DROP = "--drop-incomplete skips such rows"
 
 _Mask = NDArray[np.bool_]
 
@@ -40,29 +36,6 @@ class Piece(NamedTuple):
     lines: Indices
     values: Array  # (rows, the columns asked for), with indices for labels and NaN for gaps
     cells: Sequence[Column]  # of all the table's columns
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The columns that hold more than numbers."""
-
-    gaps: Collection[int] = ()
-    labels: Mapping[int, Labels] = field(default_factory=dict)
-    model_inputs: Collection[int] = ()  # which a model says how to read, so that no flag can
-    groups: Collection[int] = ()  # in which no flag allows a gap
-
-
-@dataclass(frozen=True)
-class Structure:
-    """What the first rows showed."""
-
-    shape: Shape
-    headings: list[str]
-    columns: list[int]  # all but the empty margins
-    head: list[Row]
-    is_spaced: bool  # so that an empty cell moves those after it
-    has_comments: bool
-    map_line: int | None  # the line of the top, if this is an unfolded map
 
 
 class Converter:
@@ -78,6 +51,7 @@ class Converter:
     ) -> None:
         self._table, self._numbers, self._used, self._reading = table, numbers, used, reading
         self._truths, self._drops = truths, drops
+        self._faults = Faults(table, numbers, reading)
         self._width, self._is_map = len(table.headings), table.map_line is not None
         self._margins = sorted(set(range(self._width)) - set(table.columns))
         labels = Counter(column_of(table.head, table.columns[0]))
@@ -240,74 +214,12 @@ class Converter:
         for at in np.unique(blamed[blamed >= 0]).tolist() if self._drops else ():
             column, these = self._used[at], rows[blamed == at]
             indices, cells = columns[column].take(these).distinct()
-            is_refused = np.array([bool(self._cell_fault(column, cell)[1]) for cell in cells])
+            is_refused = np.array([bool(self._faults.of_cell(column, cell)[1]) for cell in cells])
             refused += these[is_refused[indices]][:1].tolist()
             is_fixed = column in (*self._reading.model_inputs, *self._reading.groups)
             self._has_dropped_gaps |= not is_fixed and any(map(is_gap, cells))
         if refused:
             index = min(refused)
             column = self._used[is_bad[index].argmax()]
-            raise DataError(self._message(block.row(index), faults.get(index), column))
+            raise DataError(self._faults.message(block.row(index), faults.get(index), column))
         self._dropped.extend(block.lines[rows].tolist())
-
-    def _message(self, row: Row, fault: str | None, column: int) -> str:
-        if fault:
-            return f"line {row.line}: {fault}; {self._row_advice(row)}"
-        cell = column_of([row], column)[0]
-        fault, advice = self._cell_fault(column, cell)
-        return (
-            f"{self._place(row, column)}: {fault}; {advice or self._cell_advice(row, column, cell)}"
-        )
-
-    def _place(self, row: Row, column: int) -> str:
-        if self._is_map:
-            under = f"line {row.line}, under {quoted(row.text)}"
-            return (f"line {row.line}", f"line {self._table.map_line}", under)[column]
-        heading = self._table.headings[column]
-        return f"line {row.line}, column {column + 1}" + (
-            f" ({quoted(heading)})" if heading else ""
-        )
-
-    def _cell_fault(self, column: int, cell: str) -> tuple[str, str | None]:
-        """Why the cell cannot be used, and what to do if dropping its row would be wrong."""
-        if labels := self._reading.labels.get(column):
-            if labels.index(cell) == NO_LABEL:
-                return labels.fault(cell), None
-            return f"{quoted(cell)} is a gap" if cell else "the cell is empty", None
-        fault, advice = self._numbers.fault(cell)
-        if is_percentage(cell) and (column not in self._table.shape.numeric or self._is_map):
-            advice = "save the percentages as plain numbers"
-            if not self._is_map and column not in self._reading.model_inputs:
-                advice += f", or leave them out of a fit with --ignore {column + 1}"
-        return fault, advice
-
-    def _cell_advice(self, row: Row, column: int, cell: str) -> str:
-        table, is_fixed = self._table, column in self._reading.model_inputs
-        if is_gap(cell) and column in self._reading.groups:
-            return f"every row must have a group, and {_DROP}"
-        if is_gap(cell) and column not in self._reading.gaps:
-            if is_fixed:
-                return f"the model takes no gaps here, as one fitted with --missing would; {_DROP}"
-            return f"--missing takes a gap as a value that is not known, and {_DROP}"
-        if is_fixed or column in self._reading.labels:
-            return self._row_advice(row)
-        as_labels = f"--categories {column + 1}"
-        if column in table.shape.numeric:
-            advice = self._row_advice(row)
-            may_be_label = is_word(cell) and not (is_quantity(cell) or self._is_map)
-            if may_be_label and not table.shape.is_heading(row.cells):
-                advice += f", and a fit reads an input as labels with {as_labels}"
-            return advice
-        advice = f"a fit can leave the column out with --ignore {column + 1}"
-        if is_word(cell) and cell != UNSAVED_FORMULA:
-            advice += f", or read it as labels with {as_labels}"
-        # Dropping rows is no help where every row would go.
-        has_numbers = any(map(is_number, column_of(table.head, column)))
-        return advice + f", or {_DROP}" * has_numbers
-
-    def _row_advice(self, row: Row) -> str:
-        head = self._table.head
-        is_near_the_top = any(row.line == it.line for it in head[1 : len(head) // 2])
-        if is_near_the_top and self._table.shape.is_heading(row.cells):
-            return f"if the table starts here, add --skip {row.line - 1}; otherwise {_DROP}"
-        return _DROP

@@ -45,7 +45,7 @@ class FoundLabels:
     def __init__(
         self, name: str, numbers: Numbers, *, is_numeric: bool, is_category: bool = True
     ) -> None:
-        self._is_category = is_category  # and not the groups, which may be any number
+        self._is_category = is_category  # as against groups, of which there may be any number
         self._name, self._numbers, self._is_numeric = name, numbers, is_numeric
         self._index_of: dict[tuple[type, str], int] = {}
 
@@ -67,7 +67,7 @@ class FoundLabels:
         return self._numbers.fault(cell)[0]
 
     def finish(self, indices: Array, say: Callable[[str], None], *, has_gaps: bool) -> Labelled:
-        """Spells the labels as the model will keep them. `has_gaps` is the user's word."""
+        """Spells the labels as the model will keep them. `has_gaps` means --missing named it."""
         cells = [cell for _, cell in self._index_of]
         labels = list(map(_tidy, cells))
         values = [_exact_value(cell, self._numbers) for cell in cells]

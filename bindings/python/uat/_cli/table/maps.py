@@ -17,8 +17,8 @@ from uat._cli.table.cells import (
     known_fault,
     rough_values,
 )
-from uat._cli.table.layout import is_unit
 from uat._cli.table.rows import COMMENT, Source, is_decoration
+from uat._cli.table.units import is_unit
 from uat._convert.text import counted
 
 DEFAULT_NAMES = ("row", "column", "value")
