@@ -14,16 +14,15 @@ import numpy as np
 from sklearn import neural_network
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import r2_score
-from sklearn.model_selection import train_test_split
-from sklearn.utils import check_random_state, column_or_1d, gen_batches
+from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils._param_validation import StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from uat._convert.arrays import Array
 from uat._fitting.fit import fit
 from uat._model.network import Network
-from uat.sklearn._objective import Objective, Rows, dense, squared_weights
+from uat.sklearn._epochs import run_epochs
+from uat.sklearn._objective import Objective, Rows, dense, evaluate, squared_weights
 from uat.sklearn._steps import Stepper
 
 _RULES = neural_network.MLPRegressor._parameter_constraints
@@ -33,10 +32,7 @@ _ONLY_STOCHASTIC = (
     *("learning_rate", "learning_rate_init", "power_t", "momentum", "nesterovs_momentum"),
     *("beta_1", "beta_2", "epsilon"),
 )
-_AUTO_BATCH_ROWS = 200
-_MOST_BLUNTING = 0.05  # the share of the weights' effect that batches may lose without a warning
 _LBFGS_LOSS_TOLERANCE = 1e7 * math.ulp(1.0)  # SciPy's, which scikit-learn leaves as it is
-_DENSE_VALUES = 1 << 22  # of a sparse matrix, at a time
 
 
 class MLPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -123,7 +119,7 @@ class MLPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         network = self.network_
         x = validate_data(self, X, accept_sparse="csr", reset=False)
         single = x.dtype == np.asarray(self.coefs_[0]).dtype == np.float32
-        y = _evaluate(network, x.astype(np.float32 if single else np.float64, copy=False))
+        y = evaluate(network, x.astype(np.float32 if single else np.float64, copy=False))
         return y.ravel() if y.shape[1] == 1 else y
 
     @property
@@ -157,7 +153,7 @@ class MLPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         else:
             network = self._random_start(rows, random) if anew else self._unscaled()
             if self.solver in _STOCHASTIC:
-                network = self._run_epochs(network, objective, rows, random, incremental)
+                network = run_epochs(self, network, objective, rows, random, incremental)
             else:
                 network = self._run_full_batch(network, objective, rows)
         self._keep(network, np.float64 if self.solver in ("lm", "auto") else rows.x.dtype)
@@ -256,7 +252,7 @@ class MLPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             and all(map(np.array_equal, fitted, now))
         )
 
-    # Solvers that see all rows at once
+    # Solvers that see all rows at once. The others are in _epochs.py.
 
     def _run_default_fit(
         self, start: Network | None, objective: Objective, rows: Rows, random: Any
@@ -321,125 +317,3 @@ class MLPRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                 stacklevel=5,
             )
         return network
-
-    # Solvers that go by batches
-
-    def _run_epochs(
-        self, network: Network, objective: Objective, rows: Rows, random: Any, incremental: bool
-    ) -> Network:
-        stepper = getattr(self, "_stepper", None)
-        if not incremental or stepper is None or stepper.solver != self.solver:
-            stepper = self._stepper = Stepper(self, network.parameters.size)
-        rows, validation = self._split(rows, random) if self.early_stopping else (rows, None)
-        count = len(rows.y)
-        slices = list(gen_batches(count, self._batch_rows(count)))
-        _warn_if_batches_blunt(rows.weights, slices[0].stop)
-        order = np.arange(count)
-        # If no epoch beats an earlier fit's score, scikit-learn ends with the last epoch's weights.
-        best = copy.copy(network) if self.best_validation_score_ is None else network
-        self.n_iter_ = 0
-        try:
-            for _ in range(self.max_iter):
-                if self.shuffle:
-                    order = order[random.permutation(count)]
-                batches = (rows.take(order[part]) for part in slices)
-                self._record_epoch(stepper.epoch(network, objective, batches) / count, count)
-                if validation is None:
-                    self._judge_loss()
-                elif self._judge_score(network, validation):
-                    best = copy.copy(network)
-                stepper.end_epoch(self.t_)
-                if self._has_converged(stepper) or incremental:
-                    break
-            else:
-                warnings.warn(
-                    f"Stochastic Optimizer: Maximum iterations ({self.max_iter}) reached and the "
-                    "optimization hasn't converged yet.",
-                    ConvergenceWarning,
-                    stacklevel=4,
-                )
-        except KeyboardInterrupt:
-            warnings.warn("Training interrupted by user.", stacklevel=4)
-        return network if validation is None else best
-
-    def _split(self, rows: Rows, random: Any) -> tuple[Rows, Rows]:
-        training, validation = train_test_split(
-            np.arange(len(rows.y)), test_size=self.validation_fraction, random_state=random
-        )
-        if len(validation) < 2:
-            raise ValueError(
-                "The validation set is too small. Raise validation_fraction, or give more rows."
-            )
-        return rows.take(training), rows.take(validation)
-
-    def _batch_rows(self, count: int) -> int:
-        if isinstance(self.batch_size, str):
-            return _AUTO_BATCH_ROWS
-        if self.batch_size > count:
-            warnings.warn(f"`batch_size` is clipped to the {count} rows", stacklevel=5)
-        return self.batch_size
-
-    def _record_epoch(self, loss: float, count: int) -> None:
-        self.n_iter_ += 1
-        self.t_ += count
-        self.loss_ = loss
-        self.loss_curve_.append(loss)
-        self._say(f"Iteration {self.n_iter_}, loss = {loss:.8f}")
-
-    def _judge_loss(self) -> None:
-        best = math.inf if self.best_loss_ is None else self.best_loss_
-        self._stale_epochs = self._stale_epochs + 1 if self.loss_ > best - self.tol else 0
-        self.best_loss_ = min(best, self.loss_)
-
-    def _judge_score(self, network: Network, rows: Rows) -> bool:
-        """Scores the validation rows, and tells whether that is the best score yet."""
-        y = _evaluate(network, rows.x)
-        finite = np.isfinite(y).all()
-        score = r2_score(rows.y, y, sample_weight=rows.weights) if finite else math.nan
-        self.validation_scores_ = [*(self.validation_scores_ or ()), score]
-        self._say(f"Validation score: {score:f}")
-        best = -math.inf if self.best_validation_score_ is None else self.best_validation_score_
-        self._stale_epochs = self._stale_epochs + 1 if score < best + self.tol else 0
-        self.best_validation_score_ = max(best, score)
-        return bool(score > best)
-
-    def _has_converged(self, stepper: Stepper) -> bool:
-        if self._stale_epochs <= self.n_iter_no_change:
-            return False
-        measure = "Validation score" if self.early_stopping else "Training loss"
-        slowed = stepper.slow_down()
-        self._say(
-            f"{measure} did not improve more than tol={self.tol:f} for {self.n_iter_no_change} "
-            "consecutive epochs. "
-            + (f"Setting learning rate to {stepper.rate:f}" if slowed else "Stopping.")
-        )
-        if slowed:
-            self._stale_epochs = 0
-        return not slowed
-
-    def _say(self, line: str) -> None:
-        if self.verbose:
-            print(line)
-
-
-def _warn_if_batches_blunt(weights: Array | None, batch_rows: int) -> None:
-    """scikit-learn divides a batch by its own weight, so a row only competes with its batch.
-
-    That ratio's bias is about the weights' squared coefficient of variation over the batch's rows.
-    """
-    if weights is None or batch_rows >= len(weights) or not weights.any():
-        return
-    if np.var(weights / weights.mean()) > _MOST_BLUNTING * batch_rows:
-        warnings.warn(
-            f"As in scikit-learn, each batch is divided by its own weight, so with batch_size="
-            f"{batch_rows} this sample_weight loses some or all of its effect. Use larger batches, "
-            'or the solver "lbfgs", "lm" or "auto".',
-            stacklevel=5,
-        )
-
-
-def _evaluate(network: Network, x: Any) -> Array:
-    if isinstance(x, np.ndarray):
-        return network(x)
-    pieces = gen_batches(x.shape[0], max(1, _DENSE_VALUES // x.shape[1]))
-    return np.concatenate([network(dense(x[piece])) for piece in pieces])

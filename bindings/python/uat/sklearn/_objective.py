@@ -8,9 +8,12 @@ where the loss is r^2 / 2 or half the Poisson deviance. uat's objective is that 
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from uat._convert.arrays import Array
 from uat._model.network import Network
+
+_DENSE_VALUES = 1 << 22  # of a sparse matrix, at a time
 
 
 class Rows(NamedTuple):
@@ -28,6 +31,13 @@ class Rows(NamedTuple):
 
 def dense(x: Any) -> Array:
     return x if isinstance(x, np.ndarray) else np.asarray(x.toarray(order="C"))
+
+
+def evaluate(network: Network, x: Any) -> Array:
+    if isinstance(x, np.ndarray):
+        return network(x)
+    pieces = gen_batches(x.shape[0], max(1, _DENSE_VALUES // x.shape[1]))
+    return np.concatenate([network(dense(x[piece])) for piece in pieces])
 
 
 class Objective(NamedTuple):
