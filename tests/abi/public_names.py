@@ -1,8 +1,11 @@
 """Lists what programs can depend on, a fact a line. Running it adds new ones to the kept list."""
 
+import functools
 import inspect
 import re
 from pathlib import Path
+
+import numpy as np
 
 import uat
 import uat.sklearn
@@ -72,9 +75,53 @@ def flags():
         yield from (f"uat {name} {flag}" for flag in command._option_string_actions)
 
 
+def report_entries():
+    """From short runs that between them have every optional entry."""
+    x = np.array([(a, b) for a in range(5) for b in np.linspace(0, 1, 8)])
+    y, quick = x**2, {"effort": 0.01, "threads": 1}
+    slopes = 2 * x[:, None] * np.eye(2)
+    nets = [
+        uat.fit(x, y, jacobians=slopes, increasing=True, **quick),
+        uat.fit(x, y, optimizer="lm", iterations=1, folds=2, **quick),
+        uat.fit(x, y, form="any", **quick),
+        uat.approximate(np.exp, 0, 1, 0.1, slope_tolerance=0.1, increasing=True, **quick),
+        uat.approximate(np.exp, 0, 1, 1e-3, regions=lambda x: x > 0.5, **quick),
+        uat.approximate(np.cos, 0, 2 * np.pi, 0.1, periodic=2 * np.pi, **quick),
+    ]
+    try:
+        uat.approximate(np.exp, 0, 1, 1e-12, max_parameters=4, **quick)
+    except uat.ToleranceNotMet as missed:
+        nets.append(missed.network)
+    for net in nets:
+        yield from (f"report {name}, for {net.report.call}" for name in net.report)
+
+
+def found_in(files, pattern):
+    texts = (path.read_text(encoding="utf-8") for path in ROOT.glob(files))
+    return [match for text in texts for match in re.findall(pattern, text, re.MULTILINE)]
+
+
+def other_languages():
+    """Only the names. The programs in tests/released and tests/bindings check the arguments."""
+    for folder in (".", "src", "capi", "bindings/fortran"):
+        for files in ("CMakeLists.txt", "*.cmake"):
+            options = found_in(f"{folder}/{files}", r"option\((UAT_\w+)")
+            yield from (f"cmake {name}" for name in options)
+    for names in found_in("bindings/fortran/network.f90", r"^ +(?:procedure|generic) :: ([\w, ]+)"):
+        yield from (f"fortran uat_network%{name.strip()}" for name in names.split(","))
+    documented = found_in("bindings/julia/src/*.jl", r'^"""\n    ([\w!]+)\(')
+    yield from (f"julia UAT.{name}" for name in documented)
+    exported = " ".join(found_in("bindings/rust/src/lib.rs", r"^pub use \w+::(.*)"))
+    for kind in re.findall(r"\w+", exported):
+        yield f"rust {kind}"
+        for block in found_in("bindings/rust/src/*.rs", rf"^impl(?:<.*>)? {kind}\b(?s:.*?)^}}"):
+            yield from (f"rust {kind}::{name}" for name in re.findall(r"pub fn (\w+)", block))
+
+
+@functools.cache
 def current():
     modules = [*python("uat", uat), *python("uat.sklearn", uat.sklearn)]
-    return {*constants(), *options(), *modules, *flags()}
+    return {*constants(), *options(), *modules, *flags(), *report_entries(), *other_languages()}
 
 
 def kept():
