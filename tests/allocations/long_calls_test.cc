@@ -65,6 +65,24 @@ TEST(Allocations, AFitWithAnEncodingFailsCleanly) {
 
 TEST(Allocations, TheDefaultFitFailsCleanly) { SweepFit(Table(), {{"effort", 0.01}}); }
 
+TEST(Allocations, AFitWithAShapeFailsCleanly) {
+  const std::vector<int64_t> first = {1, 0};
+  SweepFit(Table(), {{"optimizer", "lm"}, {"hidden", 3}, {"convex", first}});
+  SweepFit(Table(), {{"effort", 0.01}, {"hidden", 2}, {"increasing", first}});
+}
+
+TEST(Allocations, AFitOfAnyFormFailsCleanly) {
+  uat::Data data;
+  data.set("inputs", table_x, 2).set("targets", table_x, 2);
+  SweepFit(data, {{"effort", 0.01}, {"form", "any"}});
+}
+
+TEST(Allocations, AFitWithGroupsAndFoldsFailsCleanly) {
+  std::vector<double> groups(kTableRows);
+  for (int64_t row = 0; row < kTableRows; ++row) groups[row] = static_cast<double>(row % 6);
+  SweepFit(Table().set("groups", groups), {{"optimizer", "lm"}, {"hidden", 3}, {"folds", 2}});
+}
+
 TEST(Allocations, AProgressCallbackGetsItsModelOrAnError) {
   uat::Options options{{"optimizer", "lm"}, {"hidden", 3}};
   options.set_progress([](void*, const uat_progress* progress) {
@@ -155,6 +173,12 @@ void SweepSearch(uat::Options options) {
 TEST(Allocations, ApproximatingOneInputFailsCleanly) { SweepSearch<1>({}); }
 TEST(Allocations, ApproximatingTwoInputsFailsCleanly) { SweepSearch<2>({}); }
 TEST(Allocations, ApproximatingOnABudgetFailsCleanly) { SweepSearch<2>({{"max_evaluations", 30}}); }
+// The function falls near the end of the box, so the search must also diagnose a missed goal.
+TEST(Allocations, ApproximatingWithAShapeFailsCleanly) {
+  SweepSearch<1>({{"increasing", 1}, {"max_evaluations", 30}, {"max_parameters", 7}});
+}
+
+TEST(Allocations, ApproximatingSlopesFailsCleanly) { SweepSearch<1>({{"slope_tolerance", 0.1}}); }
 
 // A run on a function with a jump between two labels, and values that are not finite near 1.
 struct SearchInRegions {
