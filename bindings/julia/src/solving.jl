@@ -2,13 +2,15 @@
     solve(net, target, start; unknowns, outputs=nothing, tolerance=nothing) -> (x, solved)
 
 `start`, with the inputs `unknowns` changed within the domain so that `outputs`, or all of them,
-equal `target`. Both count from 1. `solved` is a `Bool` for one row, and else a vector of them. Where
-it is false, `x` is only the nearest point that was found.
+equal `target`. Both count from 1. `solved` is a `Bool` for one row, and else a vector of them.
+Where it is false, `x` is only the nearest point that was found.
 """
 function solve(net::Network, target, start::AbstractVecOrMat{<:Real}; options...)
     x = Array{precision_of(start)}(start)
     return x, solve!(x, net, target; options...)
 end
+
+solve(net::Network, target, start::Real; options...) = solve(net, target, [start]; options...)
 
 """
     solve!(x, net, target; unknowns, outputs=nothing, tolerance=nothing) -> solved
@@ -30,15 +32,16 @@ function solve!(
     isnothing(outputs) || check_size("outputs", met, (count,))
     allowed = isnothing(tolerance) ? C_NULL : for_each("tolerance", tolerance, count)
     goals = target isa Real ? [target] : target
-    goals = check_size("target", x isa AbstractMatrix ? as_table(goals) : goals, (count, rows_of(x)...))
+    goals = x isa AbstractMatrix ? as_table(goals) : goals
+    check_size("target", goals, (count, rows_of(x)...))
     solved = Vector{Int32}(undef, size(x, 2))
     check(call_solve(T, net, readable(T, goals), x, found, met, allowed, solved))
     return x isa AbstractVector ? solved[1] == 1 : solved .== 1
 end
 
 function from_zero(name, columns, count)
-    all(in(1:count), columns) || throw(ArgumentError("$name is $columns; they count from 1 to $count"))
-    return vec(Int64[column - 1 for column in columns])
+    all(in(1:count), columns) && return vec(Int64[column - 1 for column in columns])
+    throw(ArgumentError("$name is $columns; they count from 1 to $count"))
 end
 
 for_each(name, value::Real, count) = fill(Float64(value), count)

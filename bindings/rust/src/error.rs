@@ -1,5 +1,6 @@
 use std::ffi::{CStr, CString};
 use std::fmt;
+use std::path::Path;
 
 use crate::{sys, Network};
 
@@ -135,6 +136,21 @@ pub(crate) fn c_string(text: impl AsRef<[u8]>) -> Result<CString> {
     let text = text.as_ref();
     CString::new(text)
         .map_err(|_| Error::invalid(format!("{:?} holds a NUL", String::from_utf8_lossy(text))))
+}
+
+#[cfg(unix)]
+pub(crate) fn c_path(path: &Path) -> Result<CString> {
+    use std::os::unix::ffi::OsStrExt;
+    c_string(path.as_os_str().as_bytes())
+}
+
+/// On Windows the library takes a path as UTF-8.
+#[cfg(not(unix))]
+pub(crate) fn c_path(path: &Path) -> Result<CString> {
+    match path.to_str() {
+        Some(text) => c_string(text),
+        None => Err(Error::invalid(format!("{path:?} is not valid Unicode"))),
+    }
 }
 
 /// The number of rows in an array, which must be whole.

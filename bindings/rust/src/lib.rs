@@ -39,6 +39,11 @@ pub use real::Real;
 pub use report::Report;
 pub use solving::{JacobianBounds, System};
 
+/// Has `cargo test` run the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 /// Sets how many threads one call may use. 0 restores the default.
 pub fn set_num_threads(threads: usize) -> Result<()> {
     // SAFETY: any thread may call this at any time.

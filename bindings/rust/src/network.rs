@@ -1,8 +1,7 @@
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::{fmt, ptr};
 
-use crate::error::{c_string, check, check_length, count_rows, size, Result};
+use crate::error::{c_path, c_string, check, check_length, count_rows, size, Result};
 use crate::owned::Owned;
 use crate::report::read_text;
 use crate::sys::*;
@@ -31,13 +30,13 @@ impl Network {
 
     /// Reads a model file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = c_string(path.as_ref().as_os_str().as_bytes())?;
+        let path = c_path(path.as_ref())?;
         Self::made_by(|out| unsafe { uat_load(path.as_ptr(), out) })
     }
 
     /// Writes a model file, which is replaced whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = c_string(path.as_ref().as_os_str().as_bytes())?;
+        let path = c_path(path.as_ref())?;
         check(unsafe { uat_save(self.model(), path.as_ptr()) })
     }
 

@@ -173,6 +173,24 @@ end
         @test wave(30) == wave(750)
     end
 
+    @testset "shapes, and a goal on the slopes" begin
+        # The data fall in the middle, so only the guarantee keeps the model from falling.
+        rows = stack([row / 10, sin(row^2)] for row in 1:60)
+        net = UAT.fit(
+            rows, [a + 2sin(a) - b for (a, b) in eachcol(rows)];
+            increasing=[true, false], decreasing=[false, true], optimizer=:lm, hidden=[4],
+        )
+        slopes = UAT.jacobian(net, rows)
+        @test all(slopes[1, :, :] .>= 0) && all(slopes[2, :, :] .<= 0) && maximum(slopes) > 1
+
+        net = approximate(sin, 4, 6; tolerance=1e-2, convex=true)
+        @test contains(UAT.report(net), "\"convex\":[0]")
+        net = approximate(sin, 0, 1; tolerance=1e-2, slope_tolerance=1e-4)
+        @test only(UAT.jacobian(net, 0)) ≈ 1 atol = 1e-4
+        @test UAT.report(net, :max_slope_error) <= 1e-4
+        @test UAT.solve(net, 0.5, 0.9; unknowns=1)[1] ≈ [π / 6] atol = 1e-2
+    end
+
     @testset "error bars and support" begin
         at = [row / 120 + 4 * (row % 2) for row in 1:120]
         net = UAT.fit(at, at + 0.1 * sin.((1:120) .^ 2); hidden=[2], effort=0.02)
@@ -223,6 +241,12 @@ end
         @test_throws DimensionMismatch UAT.solve(net, target, point; unknowns=1, outputs=1)
         low, high, gap = UAT.jacobian_bounds(net, 0, [1, 1, 1]; max_boxes=100)
         @test all(low .< UAT.jacobian(net, point) .< high) && all(gap .< high .- low)
+    end
+
+    @testset "the manual's examples run" begin
+        page = read(joinpath(@__DIR__, "../../../docs/julia.md"), String)
+        code = join(block[1] for block in eachmatch(r"```julia\n(.*?)```"s, page))
+        @test include_string(Module(), code * "only(drag)") ≈ 1 atol = 1e-2
     end
 
     @testset "a callback's exception reaches the caller" begin
