@@ -180,3 +180,12 @@ def test_a_failure_part_way_leaves_the_earlier_output(run, monkeypatch):
     assert (Path("out.csv").read_text(), sorted(os.listdir())) == (whole, before)
     assert "would overwrite" in run(f"predict {MODEL} t.csv -o t.csv", 2).err
     assert "written as CSV" in run(f"predict {MODEL} t.csv -o out.parquet", 2).err
+
+
+def test_a_decimal_comma_is_respelt_where_only_a_copied_column_has_one(run):
+    net = uat.Network([1, 1])
+    net.input_names = ["a"]
+    net.save("one.safetensors")
+    Path("commas.csv").write_text("a;b\n1;1,5\n2;2,25\n")
+    rows = run("predict one.safetensors commas.csv").out.splitlines()[1:]
+    assert [row.split(",")[1] for row in rows] == ["1.5", "2.25"]

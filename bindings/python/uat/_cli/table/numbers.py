@@ -34,7 +34,8 @@ class Numbers:
 
     def settle(self, lines: Indices, used: Sequence[Column], others: Sequence[Column]) -> None:
         """Learns the mark from the first cell that allows only one, the used columns' first."""
-        if self.mark is None and any(column.contains(mark) for column in used for mark in ".,"):
+        has_mark = (column.contains(mark) for column in (*used, *others) for mark in ".,")
+        if self.mark is None and any(has_mark):
             if found := _first_with_one_mark(used) or _first_with_one_mark(others):
                 row, cell = found
                 self.mark, self._evidence = (
