@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from test_cli import run  # noqa: F401
+from commands import run  # noqa: F401
 
 
 def test_it_writes_a_header_a_domain_check_and_no_double(run, net):  # noqa: F811

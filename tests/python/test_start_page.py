@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from test_cli import shell
+from commands import shell
 
 
 @pytest.fixture
