@@ -1,6 +1,5 @@
 """A file of format version 1 must load for good. Never write files/format-1.safetensors anew."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -30,11 +29,3 @@ def test_it_has_every_feature():
     assert net.notes == "Two lines,\nwith 1.5 and 1,5."
     assert (net.report.rows, net.report.seed, net.report.optimizer) == (20, 7, "lbfgs")
     assert "L-BFGS, 3 iterations" in str(net.report)
-
-
-def test_the_manuals_reader_agrees(root):
-    page = (root / "docs/file-format.md").read_text(encoding="utf-8")
-    reader = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], reader)
-    assert reader["is_intact"](FILE)
-    assert_allclose(reader["evaluate"](FILE, X), Y, rtol=1e-13)

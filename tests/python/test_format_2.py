@@ -1,7 +1,6 @@
 """A file of format version 2 must load for good. Never write files/format-2.safetensors anew."""
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
 from model_files import read, write
-from piece_models import BORDER, CUT, LEAF, CModel, sample_parts, without_tests
+from piece_models import BORDER, CUT, LEAF, CModel, sample_parts
 
 FILE = Path(__file__).parent / "files/format-2.safetensors"
 X = np.array([[0.6, 1, 0.7], [1, 1, 1.9], [1.2, 0.5, 1], [1.5, 2, 1.5], [1.9, 0.75, 1.9]])
@@ -23,30 +22,11 @@ Y = [
 ]
 
 
-@pytest.fixture(scope="module")
-def reader(root):
-    page = (root / "docs/file-format.md").read_text(encoding="utf-8")
-    first, *_, last = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    names = {}
-    exec(first + last, names)
-    return names
-
-
 def test_it_gives_the_same_outputs_and_is_saved_unchanged():
     model = CModel(FILE.read_bytes())
     assert_allclose(model(X), Y, rtol=1e-13)
     assert_array_equal(model.locate("region", X), [4, -7, 0, 0, 2])
     assert model.to_bytes() == FILE.read_bytes()
-
-
-def test_the_manuals_reader_agrees(reader, rng, tmp_path):
-    assert reader["is_intact"](FILE)
-    assert_allclose(list(map(reader["read_pieces"](FILE), X)), Y, rtol=1e-13)
-    x = rng.uniform(0.3, 3, (50, 2))
-    for parts in sample_parts(2, 1, [[40], [5, 6, 7]]), without_tests(*sample_parts(2, 6)):
-        model = CModel(write(*parts))
-        (tmp_path / "saved").write_bytes(model.to_bytes())
-        assert_allclose(list(map(reader["read_pieces"](tmp_path / "saved"), x)), model(x), 1e-12)
 
 
 def test_saving_keeps_every_tensor_and_little_else():

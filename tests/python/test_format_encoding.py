@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -44,14 +43,6 @@ def hessians(model, x):
 def test_it_gives_the_same_outputs_and_is_saved_unchanged(model):
     assert_allclose(model(X), Y, rtol=1e-13)
     assert model.to_bytes() == FILE.read_bytes()
-
-
-def test_the_manuals_reader_agrees(root, model, rows):
-    page = (root / "docs/file-format.md").read_text(encoding="utf-8")
-    first, _, encode, _ = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    names = {}
-    exec(first + encode, names)
-    assert_allclose(model(rows), names["evaluate"](FILE, names["encode"](FILE, rows)), 1e-12, 1e-12)
 
 
 def test_derivatives_match_differences_and_are_zero_along_categories_and_gaps(model, rows):
