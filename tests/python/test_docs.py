@@ -55,6 +55,12 @@ def test_links_lead_from_the_readme_to_every_page_and_picture():
     assert reached >= {*PAGES, *ROOT.glob("docs/images/*")}
 
 
+def test_every_picture_is_saved_by_an_example():
+    """docs/write_images.py draws them by running those examples."""
+    saved = re.findall(r'savefig\("(.+?)"', "".join(map(program, PAGES)))
+    assert sorted(saved) == sorted(path.name for path in ROOT.glob("docs/images/*"))
+
+
 @pytest.mark.parametrize("page", list(filter(program, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, run_python, tmp_path):
     script = tmp_path / f"{page.stem}_page.py"
