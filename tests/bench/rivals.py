@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 from accuracy.catalogue import CASES
 from accuracy.measure import probes_in_domain
 from interpolators import Surrogate, ladders
-from markdown_table import print_header, print_row
+from markdown_table import print_header, print_row, two_digits
 from problems import STANDARD
 from threadpoolctl import threadpool_limits
 from timing import best_cpu_nanoseconds, cores, with_cpu_seconds
@@ -27,6 +28,14 @@ BATCH_ROWS = 1000
 
 class Attempt(NamedTuple):
     surrogate: Surrogate
+    seconds: float
+
+
+class Result(NamedTuple):
+    error: float
+    evaluations: int
+    numbers: int
+    nanoseconds: float  # for each point
     seconds: float
 
 
@@ -69,49 +78,62 @@ def climb(build, sizes, x, y, tolerance, seconds):
     return min(errors, key=errors.get)
 
 
-def compare(name, problem, seconds, only=""):
-    """Prints a row for each method whose name contains `only`."""
+def result_of(attempt, x, y):
+    surrogate = attempt.surrogate
+    batch = partial(surrogate.evaluate, x[:BATCH_ROWS])
+    return Result(
+        error=largest_error(surrogate, x, y),
+        evaluations=surrogate.evaluations,
+        numbers=surrogate.numbers,
+        nanoseconds=best_cpu_nanoseconds(batch) / BATCH_ROWS,
+        seconds=attempt.seconds,
+    )
+
+
+def results(problem, seconds):
+    """Yields each method that applies, with its result."""
     x, y = probes_in_domain(problem, PROBES)
     y, inputs = y.ravel(), x.shape[1]
-
-    def show(method, attempt, points):
-        surrogate = attempt.surrogate
-        error = largest_error(surrogate, points, y)
-        batch = partial(surrogate.evaluate, points[:BATCH_ROWS])
-        nanoseconds = float(f"{best_cpu_nanoseconds(batch) / BATCH_ROWS:.2g}")
-        print_row(
-            *(method, "yes" if error <= problem.tolerance else "**no**", f"{error:.1e}"),
-            *(f"{count:,.0f}" for count in (surrogate.evaluations, surrogate.numbers, nanoseconds)),
-            f"{attempt.seconds:.2g}" if attempt.seconds >= 0.01 else "under 0.01",
-        )
-
-    print_header(
-        f"{name}, to {problem.tolerance:g}",
-        *("Method", "Met", "Largest error", "Evaluations", "Numbers stored", "ns a point"),
-        "Seconds to build",
-    )
     for method, options in {"uat, plain": {}, 'uat, `form="any"`': problem.options}.items():
-        if only in method:
-            show(method, search(problem, options, seconds), x)
+        yield method, result_of(search(problem, options, seconds), x, y)
 
     middle, half = problem.box.mean(axis=0), np.ptp(problem.box, axis=0) / 2
     on_cube = ((x - middle) / half).clip(-1, 1)
     for method, (build, sizes) in ladders(inputs, problem.tolerance).items():
-        if only in method:
-            sized = partial(build, lambda unit: problem.function(middle + half * unit), inputs)
-            show(method, climb(sized, sizes, on_cube, y, problem.tolerance, seconds), on_cube)
+        sized = partial(build, lambda unit: problem.function(middle + half * unit), inputs)
+        attempt = climb(sized, sizes, on_cube, y, problem.tolerance, seconds)
+        yield method, result_of(attempt, on_cube, y)
+
+
+def compare(problems, seconds):
+    """Prints the costs as they are measured, and then the errors."""
+    columns = "Function", "Method", "Evaluations", "Numbers stored", "ns a point"
+    print_header("The methods that met the goal", *columns, "Seconds to build")
+    errors = defaultdict(dict)
+    for name, problem in problems.items():
+        errors["The goal"][name] = two_digits(problem.tolerance)
+        for method, result in results(problem, seconds):
+            met, error = result.error <= problem.tolerance, two_digits(result.error)
+            errors[method][name] = f"**{error}**" if met else error
+            if met:
+                print_row(
+                    *(name, method),
+                    *map(two_digits, (result.evaluations, result.numbers, result.nanoseconds)),
+                    two_digits(result.seconds) if result.seconds >= 0.01 else "under 0.01",
+                )
+    print_header("The largest error, in bold where it meets the goal", "", *problems)
+    for method, cells in errors.items():
+        print_row(method, *(cells.get(name, "") for name in problems))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--function", choices=PROBLEMS, dest="functions", action="append")
     parser.add_argument("--seconds", type=float, default=30, help="of CPU time, for each method")
-    parser.add_argument("--method", default="", help="part of a name, such as uat or train")
     settings = parser.parse_args()
     print(f"uat {uat.__version__} on {uat.build_info()['simd']}")
     with cores(1), threadpool_limits(1):
-        for name in settings.functions or PROBLEMS:
-            compare(name, PROBLEMS[name], settings.seconds, settings.method)
+        compare({name: PROBLEMS[name] for name in settings.functions or PROBLEMS}, settings.seconds)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,6 @@
 Both give temperature and density from pressure and enthalpy. docs/steam.md gives the method.
 """
 
-import argparse
-import ctypes
 import struct
 import tempfile
 import zlib
@@ -16,14 +14,16 @@ from typing import NamedTuple
 import CoolProp
 import numpy as np
 from CoolProp import CoolProp as configuration
-from markdown_table import print_header, print_row
+from markdown_table import print_header, print_row, two_digits
 from timing import best_cpu_nanoseconds, cores, with_cpu_seconds
 
 import uat
 
 LIQUID, BOILING, VAPOUR = range(3)
 KELVIN, RELATIVE_DENSITY = 5e-3, 1e-4  # the goal, as in docs/examples/steam
-LEVELS = {"largest": 1, "99th percentile": 0.99, "median": 0.5}
+SLOPE = "∂ρ/∂p"  # noqa: RUF001
+NODES = 200  # of the table along each input, which is CoolProp's default
+POINTS = 100_000  # at which errors are measured
 TIMED_ROWS = 1000
 SATURATION_ROWS = 1000  # of CoolProp's table, even in log p from the triple to the critical point
 
@@ -100,9 +100,9 @@ def values(state, x, update=flash):
     return np.array(rows)
 
 
-def values_and_slopes(state, x, update=flash):
-    """The values, then the density's slopes along both inputs. They are NaN where it fails."""
-    rows = np.full((len(x), 4), np.nan)
+def values_and_slope(state, x, update=flash):
+    """The values, then the density's slope along pressure. They are NaN where it fails."""
+    rows = np.full((len(x), 3), np.nan)
     for row, (megapascals, enthalpy) in zip(rows, x.tolist(), strict=True):
         try:
             update(state, 1e6 * megapascals, 1e3 * enthalpy)
@@ -110,30 +110,9 @@ def values_and_slopes(state, x, update=flash):
             boiling = state.phase() == CoolProp.iphase_twophase
             slope = state.first_two_phase_deriv if boiling else state.first_partial_deriv
             row[2] = 1e6 * slope(CoolProp.iDmass, CoolProp.iP, CoolProp.iHmass)
-            row[3] = 1e3 * slope(CoolProp.iDmass, CoolProp.iHmass, CoolProp.iP)
         except ValueError:
             continue
     return np.where(np.isfinite(rows), rows, np.nan)
-
-
-class MallocInfo(ctypes.Structure):
-    """glibc's struct mallinfo2."""
-
-    _fields_ = tuple(
-        (name, ctypes.c_size_t)
-        for name in (
-            *("arena", "ordblks", "smblks", "hblks", "hblkhd"),
-            *("usmblks", "fsmblks", "uordblks", "fordblks", "keepcost"),
-        )
-    )
-
-
-def with_heap_bytes(call):
-    """The call's result, and how much more of the heap is in use after it."""
-    mallinfo = ctypes.CDLL(None).mallinfo2
-    mallinfo.restype = MallocInfo
-    before, result, after = mallinfo(), call(), mallinfo()
-    return result, after.uordblks + after.hblkhd - before.uordblks - before.hblkhd
 
 
 def needed_bytes(exact, box, folder, side):
@@ -175,100 +154,104 @@ def probes(box, count):
     return box[0] + unit * np.subtract(box[1], box[0])
 
 
-def print_pair(title, theirs, ours, style):
-    ratio = f"{float(f'{theirs / ours:.2g}'):,g}" if ours and theirs else ""
-    print_row(title, format(theirs, style), format(ours, style), ratio)
+def errors_and_slopes(exact, table, net, x):
+    """Two pairs, each of the table's and the model's. All errors but temperature's are relative."""
+    truth, theirs = values_and_slope(exact, x, polished_flash), values_and_slope(table, x)
+    if (failed := np.isnan(truth + theirs).any(axis=1)).any():
+        raise ArithmeticError(f"CoolProp fails at {x[failed][0]}")
+    ours = np.c_[net(x), net.jacobian(x)[:, 1, 0]]
+    scale = np.c_[np.ones(len(x)), abs(truth[:, 1:])]
+    return [abs(y - truth) / scale for y in (theirs, ours)], (theirs[:, 2], ours[:, 2])
 
 
-def print_errors(exact, table, net, x, levels):
-    """A point where the table fails is left out of its errors, and stays in the model's."""
-    truth = values_and_slopes(exact, x, polished_flash)
-    if np.isnan(truth).any():
-        raise ArithmeticError(f"HEOS fails at {x[np.isnan(truth).any(axis=1)][0]}")
-    theirs, ours = values_and_slopes(table, x), np.c_[net(x), net.jacobian(x)[:, 1]]
-    scale = np.c_[np.ones(len(truth)), abs(truth[:, 1:])]
-    errors = abs(theirs - truth) / scale, abs(ours - truth) / scale
-    titles = "Temperature, K", "Density, relative", "∂ρ/∂p, relative", "∂ρ/∂h, relative"  # noqa: RUF001
-    for title, their_errors, our_errors in zip(titles, errors[0].T, errors[1].T, strict=True):
-        for name, level in levels.items():
-            pair = np.nanquantile(their_errors, level), np.quantile(our_errors, level)
-            print_pair(f"{title}: {name}", *pair, ".1e")
-    print_pair("Points with no answer", *(np.isnan(y).any(1).sum() for y in (theirs, ours)), ",")
-    print_pair("Points where ∂ρ/∂p ≤ 0", *(np.sum(y[:, 2] <= 0) for y in (theirs, ours)), ",")  # noqa: RUF001
+def error_rows(errors, slopes):
+    rows = {}
+    for column, name in enumerate(["Temperature, K", "Density, relative", f"{SLOPE}, relative"]):
+        rows[f"{name}: largest error"] = [each[:, column].max() for each in errors]
+        rows[f"{name}: median error"] = [np.median(each[:, column]) for each in errors]
+    rows[f"Points where {SLOPE} ≤ 0"] = [np.sum(each <= 0) for each in slopes]
+    return rows
 
 
-def print_times(exact, table, net, x):
-    x = x[: 5 * TIMED_ROWS]
-    x = x[~np.isnan(values_and_slopes(table, x)[:, 0])]
-    mixed, one_phase = x[:TIMED_ROWS], x[phases(exact, x) != BOILING][:TIMED_ROWS]
+def critical_rows(errors, slopes):
+    rows = error_rows(errors, slopes)
+    titles = f"{SLOPE}, relative: largest error", f"Points where {SLOPE} ≤ 0"
+    return {f"{title}, near the critical point": rows[title] for title in titles}
+
+
+def nanoseconds(call, x):
+    return best_cpu_nanoseconds(call) / len(x)
+
+
+def time_rows(exact, table, net, x):
+    mixed = x[:TIMED_ROWS]
+    one_phase = mixed[phases(exact, mixed) != BOILING]
     batches = table_batch(table, one_phase), partial(net, one_phase)
-    times = [best_cpu_nanoseconds(batch) / len(one_phase) for batch in batches]
-    print_pair("ns a point, in a batch outside the dome", *times, ",.0f")
     loops = partial(values, table, mixed), lambda: [net(row) for row in mixed]
-    times = [best_cpu_nanoseconds(loop) / len(mixed) for loop in loops]
-    print_pair("ns a point, in a Python loop", *times, ",.0f")
-    time = best_cpu_nanoseconds(partial(values, exact, mixed)) / len(mixed)
-    print(f"\nHEOS takes {time:,.0f} ns a point in that loop.")
+    return {
+        "ns a point, in a batch of one phase": [nanoseconds(call, one_phase) for call in batches],
+        "ns a point, in a Python loop": [nanoseconds(call, mixed) for call in loops],
+    }
 
 
-def compare(name, fluid, folder, side, points, tighten=1):
-    """`folder` is an empty one for the table, which has `side` nodes along each input."""
+def print_summary(name, fluid, exact, net, x):
+    timed = x[:TIMED_ROWS]
+    exact_time = nanoseconds(partial(values, exact, timed), timed)
+    wrong = np.sum(net.region(x) != fluid.labels(exact, x))
+    least_slope = net.jacobian_bounds(*fluid.box).low[1, 0]
+    print(
+        f"\n{name}: the equation of state takes {two_digits(exact_time)} ns a point. The model has "
+        f"{net.report.pieces:,} pieces, from {two_digits(net.report.evaluations)} evaluations, and "
+        f"gives {wrong} wrong phases. The proved lower limit of its {SLOPE} is {least_slope:.2g}."
+    )
+
+
+def compare(name, fluid, folder, side=NODES, points=POINTS):
+    """The table's figure and the model's, for each row of the results.
+
+    `folder` is an empty one for the table, which has `side` nodes along each input.
+    """
     configuration.set_config_string(configuration.ALTERNATIVE_TABLES_DIRECTORY, f"{folder}/")
     configuration.set_config_int(configuration.TABULAR_NX, side)
     configuration.set_config_int(configuration.TABULAR_NY, side)
     exact = CoolProp.AbstractState("HEOS", name)
-    (table, table_heap), table_seconds = with_cpu_seconds(
-        lambda: with_heap_bytes(lambda: CoolProp.AbstractState("BICUBIC&HEOS", name))
-    )
-    made, seconds = with_cpu_seconds(
+    table, table_seconds = with_cpu_seconds(lambda: CoolProp.AbstractState("BICUBIC&HEOS", name))
+    net, seconds = with_cpu_seconds(
         lambda: uat.approximate(
             partial(values, exact, update=polished_flash),
             *fluid.box,
-            [KELVIN / tighten, 0],
-            relative=[0, RELATIVE_DENSITY / tighten],
+            [KELVIN, 0],
+            relative=[0, RELATIVE_DENSITY],
             regions=partial(fluid.labels, exact),
-            form="any",
             progress=False,
         )
     )
-    file = made.to_bytes()
-    net, heap = with_heap_bytes(lambda: uat.Network.from_bytes(file))
 
     x = probes(fluid.box, points)
-    print_header(name, "", "BICUBIC", "uat", "BICUBIC / uat")
-    print_errors(exact, table, net, x, LEVELS)
-    on_disk = sum(path.stat().st_size for path in folder.glob("*/*"))
-    needed = needed_bytes(exact, fluid.box, folder, side)
-    print_pair("kB on disk", on_disk / 1e3, len(file) / 1e3, ",.0f")
-    print_pair("kB in memory", table_heap / 1e3, heap / 1e3, ",.0f")
-    print_pair("kB that these queries need", needed / 1e3, len(file) / 1e3, ",.0f")
-    print_pair("Seconds to build", table_seconds, seconds, ".0f")
-    print_times(exact, table, net, x)
-    report = net.report
-    print(
-        f"The model has {report.pieces:,} pieces, made from {report.evaluations:,} evaluations "
-        f"and {report.label_evaluations:,} labels.\nIt gives the wrong phase at "
-        f"{np.sum(net.region(x) != fluid.labels(exact, x))} of the {len(x):,} points."
-    )
-    slopes = net.jacobian(probes(fluid.box, 10 * points))[:, 1, 0]
-    print(f"Its least slope of density along pressure at {len(slopes):,} is {slopes.min():.2g}.")
+    print_summary(name, fluid, exact, net, x)
+    rows = error_rows(*errors_and_slopes(exact, table, net, x))
     if fluid.critical_box:
-        print_header(f"{name} in {fluid.critical_box}", "", "BICUBIC", "uat", "BICUBIC / uat")
-        print_errors(exact, table, net, probes(fluid.critical_box, points // 10), {"largest": 1})
+        near = probes(fluid.critical_box, points // 10)
+        rows |= critical_rows(*errors_and_slopes(exact, table, net, near))
+    on_disk = sum(path.stat().st_size for path in folder.glob("*/*"))
+    needed, file = needed_bytes(exact, fluid.box, folder, side), len(net.to_bytes())
+    rows["kB on disk"] = on_disk / 1e3, file / 1e3
+    rows["kB that this box needs"] = needed / 1e3, file / 1e3
+    rows["Seconds to build"] = table_seconds, seconds
+    return rows | time_rows(exact, table, net, x)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fluid", choices=FLUIDS, dest="fluids", action="append")
-    parser.add_argument("--nodes", type=int, default=200, help="of the table, along each input")
-    parser.add_argument("--points", type=int, default=100_000, help="at which errors are measured")
-    parser.add_argument("--tighten", type=float, default=1, help="divides the model's goal")
-    settings = parser.parse_args()
     print(f"uat {uat.__version__} on {uat.build_info()['simd']}, CoolProp {CoolProp.__version__}")
-    for name in settings.fluids or FLUIDS:
+    results = {}
+    for name, fluid in FLUIDS.items():
         with tempfile.TemporaryDirectory() as folder, cores(1):
-            sizes = settings.nodes, settings.points, settings.tighten
-            compare(name, FLUIDS[name], Path(folder), *sizes)
+            results[name] = compare(name, fluid, Path(folder))
+    columns = [f"{name}: {method}" for name in FLUIDS for method in ("table", "uat")]
+    print_header("Beside CoolProp's table", "", *columns)
+    for title in max(results.values(), key=len):
+        pairs = (map(two_digits, it[title]) if title in it else ("", "") for it in results.values())
+        print_row(title, *(cell for pair in pairs for cell in pair))
 
 
 if __name__ == "__main__":

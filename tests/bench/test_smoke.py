@@ -17,32 +17,29 @@ def test_every_rival_meets_an_easy_goal(capsys):
     def wave(x):
         return np.sin(x[:, 0] + 2 * x[:, 1]) / (2 + x[:, 0])
 
-    rivals.compare("wave", Problem(wave, [(0, 1), (-0.5, 0.3)], 1e-3, {"form": "any"}), 600)
-    rows = table_rows(capsys.readouterr().out)
-    assert rows.pop("Method")[:2] == ["Met", "Largest error"]
-    assert len(rows) == 6
-    for met, error, *_ in rows.values():
-        assert met == "yes"
-        assert float(error) <= 1e-3
+    rivals.compare({"wave": Problem(wave, [(0, 1), (-0.5, 0.3)], 1e-3, {"form": "any"})}, 600)
+    errors = table_rows(capsys.readouterr().out.partition("The largest error")[2])
+    assert errors.pop("") == ["wave"]
+    assert errors.pop("The goal") == ["1.0e-3"]
+    assert len(errors) == 6
+    for (error,) in errors.values():
+        assert error.startswith("**")
+        assert float(error.strip("*")) <= 1e-3
 
 
-def test_the_comparison_with_a_coarse_table(tmp_path, capsys):
+def test_the_comparison_with_a_coarse_table(tmp_path):
     pytest.importorskip("CoolProp")
     import steam_table
 
     fluid = steam_table.Fluid(((2, 350), (2.5, 550)), steam_table.is_boiling)
-    steam_table.compare("CO2", fluid, tmp_path, side=40, points=500)
-    rows = table_rows(capsys.readouterr().out)
+    rows = steam_table.compare("CO2", fluid, tmp_path, side=40, points=500)
 
-    def pair(title):
-        return [float(cell.replace(",", "")) for cell in rows[title][:2]]
-
-    assert pair("Temperature, K: largest")[1] <= 5e-3
-    assert pair("Density, relative: largest")[1] <= 1e-4
+    assert rows["Temperature, K: largest error"][1] <= 5e-3
+    assert rows["Density, relative: largest error"][1] <= 1e-4
     # A slope in the wrong units, or by the wrong formula in the dome, would be far off.
-    assert max(pair("∂ρ/∂p, relative: median") + pair("∂ρ/∂h, relative: median")) < 0.02  # noqa: RUF001
-    assert pair("∂ρ/∂p, relative: largest")[1] < 0.05  # noqa: RUF001
-    assert 0 < pair("kB that these queries need")[0] < pair("kB on disk")[0]
+    assert max(rows[f"{steam_table.SLOPE}, relative: median error"]) < 0.02
+    assert rows[f"{steam_table.SLOPE}, relative: largest error"][1] < 0.05
+    assert 0 < rows["kB that this box needs"][0] < rows["kB on disk"][0]
 
 
 def test_predict_beside_pyarrow(capsys):
