@@ -1,4 +1,4 @@
-"""The worked example: one model of water in three phases, and a C program that uses it."""
+"""The worked example: one model of water in three phases, and the programs that use it."""
 
 import contextlib
 import importlib.util
@@ -34,14 +34,25 @@ def made(root, tmp_path_factory):
     return path, printed.getvalue()
 
 
-@pytest.fixture(scope="module")
-def state(root, made):
-    path, program = made[0], made[0].with_name("state")
-    library = Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
+def c_command(root, library):
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{root}/include"]
-    source = root / "docs/examples/steam/state.c"
+    return ["cc", *flags, root / "docs/examples/steam/state.c"]
+
+
+def fortran_command(root, library):
+    built = library.parent / "bindings/fortran"
+    if not (built / "libuat_fortran.a").exists():
+        pytest.skip("the Fortran module was not built beside this library")
+    flags = ["-std=f2008", "-Wall", "-Wextra", "-Werror", f"-I{built}/modules"]
+    return ["gfortran", *flags, root / "docs/examples/steam/state.f90", built / "libuat_fortran.a"]
+
+
+@pytest.fixture(scope="module", params=[c_command, fortran_command], ids=["c", "fortran"])
+def state(request, root, made):
+    path, program = made[0], made[0].with_name(request.param.__name__)
+    library = Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
     linking = [library, f"-Wl,-rpath,{library.parent}"]
-    subprocess.run(["cc", *flags, source, *linking, "-o", program], check=True)
+    subprocess.run([*request.param(root, library), *linking, "-o", program], check=True)
     return lambda *point: subprocess.run(
         [program, path, *map(str, point)], capture_output=True, text=True
     )

@@ -41,9 +41,7 @@ def phase(x):
 
 def main(path):
     # The goal is 5 mK in temperature, and one part in 10,000 of the density.
-    net = uat.approximate(
-        properties, LOWER, UPPER, [5e-3, 0], relative=[0, 1e-4], regions=phase, form="any"
-    )
+    net = uat.approximate(properties, LOWER, UPPER, [5e-3, 0], relative=[0, 1e-4], regions=phase)
     net.input_names = ["pressure_MPa", "enthalpy_kJ_per_kg"]
     net.output_names = ["temperature_K", "density_kg_per_m3"]
     net.save(path)
