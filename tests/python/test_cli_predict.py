@@ -101,6 +101,12 @@ def test_check_gives_the_errors_and_the_worst_lines(run, fitted, monkeypatch):
     assert "is over 3" in run(f"check {MODEL} test.csv --tolerance 3", 1).err
 
 
+def test_a_redirected_table_is_utf8_in_any_locale(run, fitted, tmp_path):
+    Path("named.csv").write_text("a,b,site\n1.5,1.5,Kraków 水\n", encoding="utf-8")
+    shell(f"PYTHONIOENCODING=cp1252 uat predict {MODEL} named.csv > out.csv", tmp_path)
+    assert cells(Path("out.csv").read_text(encoding="utf-8"))[1][2] == "Kraków 水"
+
+
 def test_a_pipe_that_closes_early_is_no_error(run, fitted):
     write("long.csv", "a,b", np.tile(X, (100, 1)))
     result = shell(f"cat long.csv | uat predict {MODEL} - | head -1", Path.cwd())

@@ -1,6 +1,7 @@
 """Writes a table as CSV, with columns that a model adds after its own."""
 
 import argparse
+import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -40,6 +41,9 @@ def write(
     """`columns_for` gives the named columns, for a piece with the inputs and then the targets."""
     texts = _csv(matched, names, columns_for)
     if path is None:
+        # A pipe or a file gets UTF-8, as with -o, since the locale may lack a label's letters.
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
         sys.stdout.writelines(texts)
         sys.stdout.flush()
     else:
