@@ -41,8 +41,8 @@ class Model {
   struct Interval {
     std::vector<T> low, high;
   };
-  // The inputs to find and the outputs to meet. The last two may be empty: all outputs, to
-  // rounding.
+  // The inputs to find and the outputs to meet. Empty outputs stand for all of them, and an empty
+  // tolerance asks for the targets to be met to rounding.
   struct System {
     std::vector<int64_t> unknowns, outputs = {};
     std::vector<double> tolerance = {};

@@ -36,7 +36,7 @@ class Map:
             rows, header = [Row(0, source.names), *rows], True
         top = rows[0] if rows and header else _find_top(rows)
         below = [row for row in rows if top and row.line > top.line]
-        below = list(itertools.dropwhile(_is_units, below))
+        below = list(itertools.dropwhile(_has_only_words, below))
         if top is None or not below:
             raise DataError(
                 "found no map, which has a row of numbers along the top, and then rows that each "
@@ -135,7 +135,7 @@ def top_of_a_map(rows: list[Row]) -> Row | None:
 def _find_top(rows: list[Row]) -> Row | None:
     """The first row that has a corner such as rpm\\load, or numbers over those of the next row."""
     for row, below in itertools.pairwise(
-        it for it in rows if "\\" in "".join(it.cells) or not _is_units(it)
+        it for it in rows if "\\" in "".join(it.cells) or not _has_only_words(it)
     ):
         cells, next_cells = _trimmed(row.cells), _trimmed(below.cells)
         corner, *keys = list(itertools.dropwhile(lambda cell: not cell, cells)) or [""]
@@ -146,8 +146,8 @@ def _find_top(rows: list[Row]) -> Row | None:
     return None
 
 
-def _is_units(row: Row) -> bool:
-    """Whether the row has only words, as a title or a row of units has."""
+def _has_only_words(row: Row) -> bool:
+    """True for a title, or for a row of units."""
     return not any(map(is_number, row.cells)) and not any(map(is_percentage, row.cells))
 
 
