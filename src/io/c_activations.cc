@@ -1,5 +1,7 @@
 #include "io/c_activations.h"
 
+#include <cmath>
+
 #include "io/c_elementary.h"
 #include "io/c_product.h"
 #include "kernels/polynomials.h"
@@ -15,13 +17,14 @@ constexpr std::array kAtanhTailDouble = {
     0.07692785032479312, 0.09090894718066429, 0.11111111358713932, 0.1428571428355438,
     0.20000000000007292, 0.3333333333333333};
 
-// The bodies of up to three functions. The first reduces z, and the others take its r and factor
-// too. Where those two share statements, a compiler computes them once.
+// The bodies of up to three functions. The first reduces z, with a clamp at `limit`, and the others
+// take its r and factor too. Where those two share statements, a compiler computes them once.
 struct CActivation {
   std::string reduction;  // may be empty
   std::string value;
   std::string slope;
   CElementary calls{};
+  double limit = 0;
 };
 
 std::string Returning(std::string_view start, std::string_view result) {
@@ -31,18 +34,20 @@ std::string Returning(std::string_view start, std::string_view result) {
 constexpr std::string_view kFractionOfZ = R"(
   const uat_$N_fraction t = uat_$N_exp(r, factor);)";
 
-// The smaller of the sigmoid and its complement is t/(1 + t), with t = exp(-|z|).
+// With t = exp(-|z|), the sigmoid and its complement are t/(1 + t) and 1/(1 + t). Here and in tanh
+// the sign is dealt with before the division, while the processor waits for the divisor.
 constexpr std::string_view kSigmoidParts = R"(
   const uat_$N_fraction t = uat_$N_exp(r, factor);
-  const $T smaller = t.above / (t.above + t.below), larger = 1 - smaller;)";
-constexpr std::string_view kSigmoidOfParts = "uat_$N_by_sign(z, smaller, larger)";
+  const $T sum = t.above + t.below;)";
+constexpr std::string_view kSigmoidOfParts = "(uat_$N_by_sign(z, t.above, t.below) / sum)";
+constexpr std::string_view kSigmoidSlopeOfParts = "(t.above * t.below / (sum * sum))";
 
 // With t = exp(-2|z|), |tanh z| = (1 - t)/(1 + t) and the slope is 4t/(1 + t)².
 constexpr std::string_view kTanhParts = R"(
   const uat_$N_fraction t = uat_$N_exp(r, factor);
   const $T sum = t.gap + 2 * t.above;)";
 constexpr std::string_view kTanhOfParts =
-    "uat_$N_from_bits(uat_$N_bits(t.gap / sum) | (uat_$N_bits(z) & ~(~($U)0 >> 1)))";
+    "uat_$N_from_bits(uat_$N_bits(t.gap) | (uat_$N_bits(z) & ~(~($U)0 >> 1))) / sum";
 
 // max(z, 0) + log(1 + t), where log(1 + t) = 2 atanh(s) with s = t/(2 + t).
 std::string SoftplusInC(const CText& text) {
@@ -56,10 +61,11 @@ std::string SoftplusInC(const CText& text) {
 // z·Φ(z), from exp(-a²/2) with a = |z|. a² = high² + (a - high)(a + high), where high has so few
 // bits that its square is exact.
 CActivation GeluInC(const CText& text) {
-  const std::string split =
-      Join("\n  const $T a = uat_$N_at_most(fabs$f(z), ", text.in_float() ? 15 : 40, ");",
-           "\n  const $T high = uat_$N_from_bits(uat_$N_bits(a) >> ", CLowBits(text), " << ",
-           CLowBits(text), ");");
+  const int low_bits = text.in_float() ? 12 : 27;
+  const std::string split = Join(R"(
+  const $T a = uat_$N_at_most(fabs$f(z), limit);
+  const $T high = uat_$N_from_bits(uat_$N_bits(a) >> )",
+                                 low_bits, " << ", low_bits, ");");
   const std::string parts =
       Join(R"(
   const uat_$N_fraction decay = uat_$N_exp(r, factor);
@@ -70,7 +76,8 @@ CActivation GeluInC(const CText& text) {
   return {Returning(split, "uat_$N_decay(high * high / 2, (a - high) * (a + high) / 2)"),
           Returning(parts, "z * below"),
           Returning(parts, "below + z * (0.39894228040143268$f * bell)"),
-          {.by_sign = true, .decay = true}};
+          {.by_sign = true, .decay = true},
+          std::sqrt(2 * LimitOfDecay(text))};
 }
 
 CActivation SineInC(const CText& text) {
@@ -78,30 +85,33 @@ CActivation SineInC(const CText& text) {
     return "\n  const $T q = r * r;" +
            CPolynomial(text, "q", text.in_float() ? in_float : in_double);
   };
-  return {Returning("", "uat_$N_angle(z)"),
+  return {Returning("", "uat_$N_angle(z, limit)"),
           Returning(tail(kSineTailFloat, kSineTailDouble), "factor * (r + r * q * p)"),
           Returning(tail(kCosineTailFloat, kCosineTailDouble), "factor * (1 + q * p)"),
-          {.angle = true}};
+          {.angle = true},
+          kLargestRemainder};
 }
 
 CActivation ActivationInC(const CText& text, Activation::Kind kind) {
-  const auto decaying = [](std::string value, std::string slope) {
-    return CActivation{Returning("", "uat_$N_decay(fabs$f(z), 0)"),
+  const auto decaying = [&](std::string value, std::string slope) {
+    return CActivation{Returning("", "uat_$N_decay(uat_$N_at_most(fabs$f(z), limit), 0)"),
                        std::move(value),
                        std::move(slope),
-                       {.by_sign = true, .decay = true}};
+                       {.by_sign = true, .decay = true},
+                       LimitOfDecay(text)};
   };
   switch (kind) {
     case Activation::kIdentity:
       break;
     case Activation::kSigmoid:
       return decaying(Returning(kSigmoidParts, kSigmoidOfParts),
-                      Returning(kSigmoidParts, "smaller * larger"));
+                      Returning(kSigmoidParts, kSigmoidSlopeOfParts));
     case Activation::kTanh:
-      return {Returning("", "uat_$N_decay(2 * fabs$f(z), 0)"),
+      return {Returning("", "uat_$N_decay(uat_$N_at_most(2 * fabs$f(z), limit), 0)"),
               Returning(kTanhParts, kTanhOfParts),
               Returning(kTanhParts, "4 * t.above * t.below / (sum * sum)"),
-              {.decay = true}};
+              {.decay = true},
+              LimitOfDecay(text)};
     case Activation::kRelu:
       return {"", Returning("", "z < 0 ? 0 : z"), Returning("", "z > 0 ? 1.0$f : 0.0$f")};
     case Activation::kLeakyRelu:
@@ -117,8 +127,9 @@ CActivation ActivationInC(const CText& text, Activation::Kind kind) {
     case Activation::kSoftplus:
       return decaying(SoftplusInC(text), Returning(kSigmoidParts, kSigmoidOfParts));
     case Activation::kSilu:
-      return decaying(Returning(kSigmoidParts, Join("z * ", kSigmoidOfParts)),
-                      Returning(kSigmoidParts, Join(kSigmoidOfParts, " + z * (smaller * larger)")));
+      return decaying(
+          Returning(kSigmoidParts, Join("z * ", kSigmoidOfParts)),
+          Returning(kSigmoidParts, Join(kSigmoidOfParts, " + z * ", kSigmoidSlopeOfParts)));
     case Activation::kGelu:
       return GeluInC(text);
     case Activation::kSin:
@@ -141,7 +152,7 @@ void DefineActivation(CText& text, Activation::Kind kind, bool with_slope) {
   const CActivation activation = ActivationInC(text, kind);
   const bool reduces = !activation.reduction.empty();
   if (reduces) {
-    text.Add("\nUAT_INLINE uat_$N_reduced ", FunctionOf(kind), "_reduce($T z) {",
+    text.Add("\nUAT_INLINE uat_$N_reduced ", FunctionOf(kind), "_reduce($T z, $T limit) {",
              activation.reduction, "\n}\n");
   }
   const auto define = [&](std::string_view suffix, std::string_view body) {
@@ -175,10 +186,11 @@ void AddActivationLoops(CText& text, Activation activation, int64_t count, std::
   const std::string loop = VectorLoop(text, count);
   std::string arguments = "(z";
   text.Add("  {\n");
-  if (!ActivationInC(text, activation.kind).reduction.empty()) {
+  if (const CActivation parts = ActivationInC(text, activation.kind); !parts.reduction.empty()) {
+    text.Add("    const $T limit = uat_$N_hidden(", text.Literal(parts.limit), ");\n");
     text.Add("    UAT_ALIGNED $T r[", count, "], factor[", count, "];\n    ", loop,
              "{\n      const uat_$N_reduced z = ", function, "_reduce(", values,
-             "[j]);\n      r[j] = z.r;\n      factor[j] = z.factor;\n    }\n");
+             "[j], limit);\n      r[j] = z.r;\n      factor[j] = z.factor;\n    }\n");
     arguments += ", r[j], factor[j]";
   }
   if (TakesConstant(activation.kind)) arguments += ", " + text.Literal(activation.constant);

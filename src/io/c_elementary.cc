@@ -1,7 +1,5 @@
 #include "io/c_elementary.h"
 
-#include "kernels/polynomials.h"
-
 namespace uat {
 namespace {
 
@@ -21,46 +19,43 @@ UAT_INLINE $T uat_$N_by_sign($T z, $T negative, $T positive) {
 }
 )";
 
-// The bit is the lowest that every caller's result depends on.
-std::string AtMostInC(const CText& text) {
-  return Join(R"(
-/* a, or about the limit if that is less. NaN stays. A limit that took no bit from a would be a
- * constant, for which compilers make a branch. */
-UAT_INLINE $T uat_$N_at_most($T a, $T limit) {
-  const $U bit = uat_$N_bits(a) & (($U)1 << )",
-              CLowBits(text), R"();
-  const $T most = uat_$N_from_bits(uat_$N_bits(limit) ^ bit);
-  return most < a ? most : a;
+constexpr std::string_view kReductionInC = R"(
+/* The same value, hidden from the compiler, which would make a branch for a known limit. */
+UAT_INLINE $T uat_$N_hidden($T value) {
+  const volatile $T kept = value;
+  return kept;
 }
-)");
-}
+
+/* NaN stays. */
+UAT_INLINE $T uat_$N_at_most($T a, $T limit) { return limit < a ? limit : a; }
+
+/* A function of z is `factor` times the same function of the small number r. */
+typedef struct { $T r, factor; } uat_$N_reduced;
+)";
 
 constexpr std::string_view kWholeInC = R"(
 /* The whole number n, from the bits of rounder - n, in a way that fast-math cannot simplify. */
 UAT_INLINE $T uat_$N_whole($U bits, $T rounder) {
   return fabs$f(rounder - uat_$N_from_bits(bits << 1 >> 1));
 }
-
-/* A function of z is `factor` times the same function of the small number r. */
-typedef struct { $T r, factor; } uat_$N_reduced;
 )";
 
 constexpr std::string_view kDecayStartInC = R"(
-/* exp(-size - rest) = 2^-n exp(r), for size >= 0 and a small rest. */
-UAT_INLINE uat_$N_reduced uat_$N_decay($T size, $T rest) {
+/* exp(-a - rest) = 2^-n exp(r), for a small rest, and a from 0 to where 2^-n has the bits of 0. */
+UAT_INLINE uat_$N_reduced uat_$N_decay($T a, $T rest) {
   uat_$N_reduced result;)";
 
-// The limit is (bias - 1/4)·ln(2), at which 2^-n has the bits of zero. The rounder is 1.5 times the
-// power of two from which all numbers are whole, plus the exponent's bias.
+// The rounder is 1.5 times the power of two from which all numbers are whole, plus the exponent's
+// bias. Converting an integer is the quicker way to n, but only AVX-512 has that for doubles.
 constexpr std::string_view kDecayInFloat = R"(
-  const float a = uat_$N_at_most(size, 87.8564f), rounder = 12583039.0f;
+  const float rounder = 12583039.0f;
   const uint32_t bits = uat_$N_bits(rounder - a * 1.44269504f);
-  const float n = uat_$N_whole(bits, rounder);
+  const float n = (float)(int32_t)(uat_$N_bits(rounder) - bits);
   result.r = (n * 0.693145751953125f - a) + n * 1.42860682e-06f - rest;
   result.factor = uat_$N_from_bits(bits << 23);)";
 
 constexpr std::string_view kDecayInDouble = R"(
-  const double a = uat_$N_at_most(size, 708.916), rounder = 6755399441056767.0;
+  const double rounder = 6755399441056767.0;
   const uint64_t bits = uat_$N_bits(rounder - a * 1.4426950408889634);
   const double n = uat_$N_whole(bits, rounder);
   result.r = (n * 0.6931471803691238 - a) + n * 1.9082149292705877e-10 - rest;
@@ -94,7 +89,7 @@ constexpr std::string_view kFractionEndInC = R"(
 
 constexpr std::string_view kAngleStartInC = R"(
 /* z = n pi + r, and the factor is (-1)^n. Only a z too large to have a phase is clamped. */
-UAT_INLINE uat_$N_reduced uat_$N_angle($T z) {
+UAT_INLINE uat_$N_reduced uat_$N_angle($T z, $T limit) {
   uat_$N_reduced result;)";
 
 constexpr std::string_view kAngleInFloat = R"(
@@ -110,6 +105,7 @@ constexpr std::string_view kAngleInDouble = R"(
   const double r = a - n * 3.141592651605606 - n * 1.9841871479187034e-09 - n * 1.1442377452219664e-17;)";
 
 constexpr std::string_view kAngleEndInC = R"(
+  const $T size = uat_$N_at_most(fabs$f(r), limit);
   const $U sign = (uat_$N_bits(z) ^ uat_$N_bits(r)) & ~(~($U)0 >> 1);
   result.r = uat_$N_from_bits(uat_$N_bits(size) | sign);
   result.factor = uat_$N_from_bits(uat_$N_bits(1) | bits << (8 * sizeof z - 1));
@@ -122,17 +118,19 @@ constexpr std::string_view kAngleEndInC = R"(
 void AddElementaryFunctions(CText& text, CElementary needed) {
   if (needed.by_sign || needed.decay || needed.angle) text.Add(kBitsInC);
   if (needed.by_sign) text.Add(kBySignInC);
-  if (needed.decay || needed.angle) text.Add(AtMostInC(text), kWholeInC);
+  if (needed.decay || needed.angle) text.Add(kReductionInC);
+  if ((needed.decay && !text.in_float()) || needed.angle) text.Add(kWholeInC);
   if (needed.decay) {
     text.Add(kDecayStartInC, text.in_float() ? kDecayInFloat : kDecayInDouble, kFractionStartInC,
              text.in_float() ? kPadeInFloat : kPadeInDouble, kFractionEndInC);
   }
   if (needed.angle) {
-    text.Add(kAngleStartInC, text.in_float() ? kAngleInFloat : kAngleInDouble,
-             "\n  const $T size = uat_$N_at_most(fabs$f(r), ", text.Literal(kLargestRemainder),
-             ");", kAngleEndInC);
+    text.Add(kAngleStartInC, text.in_float() ? kAngleInFloat : kAngleInDouble, kAngleEndInC);
   }
 }
+
+// It is (bias - 1/4)·ln(2), so that n is the exponent's bias.
+double LimitOfDecay(const CText& text) { return text.in_float() ? 87.8564 : 708.916; }
 
 std::string CPolynomial(const CText& text, std::string_view variable,
                         std::span<const double> coefficients) {

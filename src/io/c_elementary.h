@@ -4,9 +4,9 @@
 //
 // Three habits keep compilers from undoing them, and tests/python/test_c_loops.py checks that.
 // A choice between computed values is made on their bits, as GCC will not vectorise `?:` around
-// arithmetic that could trap. A clamp's limit is not a constant, or GCC would give the clamped case
-// a branch of its own. And the rounding passes through bits and fabs, which -ffast-math and x87's
-// extra digits would otherwise see through.
+// arithmetic that could trap. A clamp's limit passes through a volatile before its loop, or GCC
+// would give the clamped case a branch of its own. And a rounded number is read from its bits, or
+// -ffast-math and x87's extra digits would skip the rounding.
 #pragma once
 
 #include <span>
@@ -25,8 +25,8 @@ struct CElementary {
 
 void AddElementaryFunctions(CText& text, CElementary needed);
 
-// A number without these low bits has an exact square.
-inline int CLowBits(const CText& text) { return text.in_float() ? 12 : 27; }
+// The argument to which that of uat_$N_decay must be clamped, and at which it gives 0.
+double LimitOfDecay(const CText& text);
 
 // Statements that define p as a polynomial in `variable`. The highest power comes first.
 std::string CPolynomial(const CText& text, std::string_view variable,
