@@ -40,6 +40,8 @@ constexpr int64_t kProbesForFirstProbe = 8;
 // The chords that get a second step, and at most this part of a tight reserve.
 constexpr int64_t kMostExtendedChords = 32;
 constexpr int64_t kReserveOverExtended = 16;
+// The last check leaves this part of a tight reserve for shorter steps (slopes/short_steps.h).
+constexpr int64_t kReserveOverShortSteps = 8;
 
 // Small cells would otherwise get none.
 std::vector<Point> ProbesOfPieces(Search& search, const Model& model, int64_t count) {
@@ -98,6 +100,7 @@ class ModelCheck {
 
   Resumable<double> Run() {
     const bool by_differences = search_.slope_goal.by_differences();
+    if (by_differences && last_) limit_ -= Room() / kReserveOverShortSteps;
     const int64_t extended =
         by_differences ? std::min(kMostExtendedChords, Room() / kReserveOverExtended) : 0;
     limit_ -= extended;

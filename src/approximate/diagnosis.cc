@@ -60,6 +60,7 @@ std::string Explanation(const Search& search, Cause cause, double value, const F
     case Cause::kBorder:
     case Cause::kPeriod:
     case Cause::kShape:
+    case Cause::kJacobian:
     case Cause::kBudget:
       break;
   }
@@ -124,6 +125,23 @@ std::string ErrorText(const Search& search, const Misfit& misfit) {
               Rounded(slope ? slope->tolerance : search.goal.Allowed(output, value)));
 }
 
+Diagnosis DiagnoseHiddenError(const Search& search, const Misfit& misfit,
+                              const HiddenSlopeError& hidden) {
+  const std::string error = ErrorText(search, misfit);
+  if (hidden.is_power_law) {
+    return {
+        Cause::kKink,
+        Join(error, "; the function's slope changes there as a power of the distance, like that ",
+             "of x^1.1 at 0; keep the box away from that point, or give the function's ",
+             "Jacobians or a larger slope_tolerance")};
+  }
+  return {
+      Cause::kNoise,
+      Join(error, "; the mean slope over a step of ", Rounded(hidden.chord_step),
+           " meets the goal, so the function has finer structure, such as the kinks of a table ",
+           "lookup or a ripple; smooth the function, or give a larger slope_tolerance")};
+}
+
 // What the evidence says of the function where the model is worst.
 Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& findings) {
   const int64_t output = misfit.worst_output;
@@ -145,6 +163,12 @@ Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& f
 std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
                    const Findings& findings, StopReason stop_reason) {
   if (misfit.worst_slope && cause == Cause::kKink) {
+    const int64_t input = misfit.worst_slope->input;
+    const double x = search.samples.x()[misfit.worst_sample][input];
+    if (x == search.space.box().lower[input] || x == search.space.box().upper[input]) {
+      return Join("; keep the box away from that face",
+                  search.any_form() ? "" : ", or try form=\"any\"");
+    }
     return "; no smooth model can follow that slope, so give regions that label its two sides";
   }
   if (findings.pieces_needed && cause != Cause::kJump && cause != Cause::kPole) {
@@ -172,8 +196,9 @@ std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
 }  // namespace
 
 std::string_view Name(Cause cause) {
-  constexpr std::array<std::string_view, 9> kNames = {
-      "rounding", "noise", "pole", "jump", "kink", "border", "period", "shape", "budget"};
+  constexpr std::array<std::string_view, 10> kNames = {"rounding", "noise",  "pole",   "jump",
+                                                       "kink",     "border", "period", "shape",
+                                                       "jacobian", "budget"};
   return kNames[static_cast<size_t>(cause)];
 }
 
@@ -208,14 +233,29 @@ bool IsCheckInconclusive(const Search& search, const Misfit& misfit) {
   return misfit.worst_ratio <= 1 && misfit.worst_ratio > checked / kConclusiveSamples;
 }
 
+std::string WrongJacobianText(const Search& search, const WrongJacobian& wrong) {
+  return Join("the Jacobians contradict the values: at ",
+              PointText(search.samples.x().Row(wrong.sample)), " the slope of output ",
+              wrong.output, " along input ", wrong.input, " is given as ", Rounded(wrong.given),
+              ", but differences give ", Rounded(wrong.measured), ", which is off by ",
+              Rounded(std::abs(wrong.measured - wrong.given)),
+              "; check their signs and factors, and that they are not transposed");
+}
+
 Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& findings,
                    StopReason stop_reason) {
+  if (findings.wrong_jacobian) {
+    return {Cause::kJacobian, WrongJacobianText(search, *findings.wrong_jacobian)};
+  }
   const std::optional<Mismatch> mismatch = FindMismatch(search, misfit, findings);
   if (mismatch && CauseAtWorst(search, misfit, findings) != Cause::kRounding) {
     return {Cause::kPeriod, PeriodText(search, *mismatch)};
   }
   if (MissedBorders(search, findings))
     return {Cause::kBorder, BorderText(search, findings, stop_reason)};
+  if (HiddenErrorBreaksSlopeGoal(findings)) {
+    return DiagnoseHiddenError(search, misfit, findings.hidden_slope_errors.front());
+  }
   const bool noisy = misfit.worst_slope && misfit.worst_slope->IsHiddenByNoise();
   if (misfit.worst_ratio <= 1 && !noisy && std::isinf(misfit.goal_ratio)) {
     return {Cause::kBudget, Join("the slopes were not measured along every input that has a goal; ",

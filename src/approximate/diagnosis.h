@@ -8,7 +8,18 @@
 
 namespace uat {
 
-enum class Cause { kRounding, kNoise, kPole, kJump, kKink, kBorder, kPeriod, kShape, kBudget };
+enum class Cause {
+  kRounding,
+  kNoise,
+  kPole,
+  kJump,
+  kKink,
+  kBorder,
+  kPeriod,
+  kShape,
+  kJacobian,
+  kBudget
+};
 
 std::string_view Name(Cause cause);
 
@@ -36,13 +47,16 @@ std::vector<int64_t> CheckedSamples(const Search& search);
 // must be. Whether they are not, so that nobody can know if the goal holds.
 bool IsCheckInconclusive(const Search& search, const Misfit& misfit);
 
+// "the Jacobians contradict the values: ..."
+std::string WrongJacobianText(const Search& search, const WrongJacobian& wrong);
+
 struct Diagnosis {
   Cause cause;
   std::string text;
 };
 
-// For a model that missed the goal, whose borders were not found closely enough, or whose check was
-// inconclusive.
+// For a model that missed the goal, whose borders were not found closely enough, or of which it is
+// not known whether it meets the goal.
 Diagnosis Diagnose(const Search& search, const Misfit& misfit, const Findings& findings,
                    StopReason stop_reason);
 

@@ -1,5 +1,7 @@
 #include "approximate/plan.h"
 
+#include <numeric>
+
 #include "approximate/any_form.h"
 #include "approximate/check.h"
 #include "approximate/diagnosis.h"
@@ -13,6 +15,7 @@
 #include "approximate/pieces/strategy.h"
 #include "approximate/repetition.h"
 #include "approximate/survey.h"
+#include "base/vectors.h"
 
 namespace uat {
 namespace {
@@ -27,9 +30,16 @@ constexpr int64_t kRoomForUnits = 10;
 // Under max_seconds, this many points are evaluated first, to time the function.
 constexpr int64_t kTimedSamples = 4;
 
-// Shares of growth's usual work. Noise puts the goal out of reach, so a network only has to smooth
-// it. One input needs a tenth of the work of several, and less still once the grid has failed.
-constexpr double kNoisyShare = 0.01;
+// The first test of the Jacobians may take this part of the spare evaluations, and the one after a
+// miss this part of the reserve. That one chooses among this many of the worst samples.
+constexpr int64_t kSpareOverJacobianTest = 20;
+constexpr int64_t kReserveOverJacobianTest = 2;
+constexpr int64_t kWorstSamplesForJacobianTest = 16;
+
+// Shares of growth's usual work. Noise and wrong Jacobians put the goal out of reach, so a network
+// only has to come near. One input needs a tenth of the work of several, and less still once the
+// grid has failed.
+constexpr double kOutOfReachShare = 0.01;
 constexpr double kOneInputShare = 0.1;
 constexpr double kAfterGridShare = 0.03;
 
@@ -54,6 +64,45 @@ Resumable<double> TakeFirstSamples(Search& search) {
   points.insert(points.end(), triples.begin(), triples.end());
   co_await search.Evaluate(std::move(points));
   co_return NoiseRatio(search, triples);
+}
+
+// With few evaluations, the test waits until the goal has been missed.
+Resumable<> TestJacobiansAtFirst(Search& search, Findings& findings) {
+  if (!search.samples.has_jacobians()) co_return;
+  if (AreFew(search.AffordableEquations()) && !search.slope_goal.any()) co_return;
+  std::vector<int64_t> all(search.samples.size());
+  std::iota(all.begin(), all.end(), 0);
+  const int64_t limit = search.samples.evaluations() + search.Spare() / kSpareOverJacobianTest;
+  findings.wrong_jacobian = co_await FindWrongJacobian(search, std::move(all), limit);
+}
+
+Resumable<> TestJacobiansAfterMiss(Search& search, Findings& findings) {
+  if (!search.samples.has_jacobians() || findings.wrong_jacobian) co_return;
+  const Misfit misfit = search.Measure(search.Best());
+  if (misfit.worst_ratio <= 1) co_return;
+  std::vector<int64_t> worst = LargestFirst(misfit.ratios, kWorstSamplesForJacobianTest);
+  const int64_t limit = search.max_evaluations - search.Reserve() / kReserveOverJacobianTest;
+  findings.wrong_jacobian = co_await FindWrongJacobian(search, std::move(worst), limit);
+}
+
+// For a model that meets the goal on all the samples so far. Returns whether it still does.
+Resumable<bool> HoldsOnShortSteps(Search& search, const Misfit& misfit, Findings& findings) {
+  const int64_t first = search.samples.size();
+  findings.hidden_slope_errors = co_await FindHiddenSlopeErrors(search, misfit.ratios);
+  if (search.samples.size() > first && search.Measure(search.Best(), first).worst_ratio > 1) {
+    co_return false;
+  }
+  co_return !HiddenErrorBreaksSlopeGoal(findings);
+}
+
+// Why a search missed its goal, if its strategy ended for this reason.
+StopReason ReasonForMiss(const Search& search, const Misfit& misfit, StopReason reason) {
+  // A model that has no error beyond the goal may have been checked at too few points.
+  const bool unchecked = misfit.worst_ratio <= 1 &&
+                         (std::isinf(misfit.goal_ratio) || IsCheckInconclusive(search, misfit));
+  const bool capped = search.settings.max_evaluations || search.short_of_time;
+  if (unchecked && capped && reason != StopReason::kTimeLimit) return StopReason::kEvaluationLimit;
+  return reason == StopReason::kToleranceMet ? StopReason::kStalled : reason;
 }
 
 // Then no affine model is right, however well it fits the values.
@@ -152,7 +201,7 @@ Resumable<StopReason> FindNetwork(Search& search, const Findings& findings, doub
       return FitFewSamples(search);
     case Strategy::kGrowth:
       return GrowNetwork(
-          search, share * (noisy ? kNoisyShare : 1) * (dimensions == 1 ? kOneInputShare : 1));
+          search, share * (noisy ? kOutOfReachShare : 1) * (dimensions == 1 ? kOneInputShare : 1));
     case Strategy::kNone:
       break;
   }
@@ -171,11 +220,13 @@ Strategy ChooseStrategy(int64_t dimensions, int64_t equations, bool noisy) {
 Resumable<> RunSearch(Search& search, Findings& findings) {
   search.EndAside();
   search.features = {};
+  findings.hidden_slope_errors.clear();
   findings.noise_ratio = co_await TakeFirstSamples(search);
   if (search.any_form() && !TakeLogarithmsOfStart(search)) {
     co_await ChooseLogarithms(search);
   }
   co_await MeasureNoiseForDifferences(search);
+  co_await TestJacobiansAtFirst(search, findings);
   co_await ChooseHarmonics(search, findings.noise_ratio);
   TryAffine(search);
   if (search.start()) TryStart(search);
@@ -185,7 +236,12 @@ Resumable<> RunSearch(Search& search, Findings& findings) {
   }
   // The check may have come upon a region that the survey missed.
   const bool varies = search.space.dimensions() > 0;
-  if (search.any_form() && varies && search.shape().empty() && (!reason || search.HasBorders())) {
+  if (findings.wrong_jacobian && !reason && !search.HasBorders()) {
+    reason = co_await FindNetwork(search, findings, kOutOfReachShare);
+  } else if (JacobiansBreakSlopeGoal(findings)) {
+    reason = StopReason::kStalled;
+  } else if (search.any_form() && varies && search.shape().empty() &&
+             (!reason || search.HasBorders())) {
     reason = co_await FindAnyForm(search, findings, FindNetwork);
   } else if (!reason) {
     reason = co_await FindNetwork(search, findings, 1);
@@ -201,6 +257,7 @@ Resumable<> FinishSearch(Search& search, StopReason reason, Findings& findings) 
     reason = StopReason::kEvaluationLimit;
   }
   if (reason != StopReason::kToleranceMet) {
+    co_await TestJacobiansAfterMiss(search, findings);
     findings.counterexample = co_await FindCounterexample(search);
     co_await Check(search, true);
   }
@@ -215,9 +272,13 @@ Resumable<> FinishSearch(Search& search, StopReason reason, Findings& findings) 
   co_await ProbeOtherPeriods(search, wrapped, findings);
   findings.mislabelled = std::ssize(Mislabelled(search, wrapped, labelled));
   const Misfit misfit = search.Measure(wrapped);
-  const bool met = misfit.goal_ratio <= 1 && !IsCheckInconclusive(search, misfit);
-  if (!met && reason == StopReason::kToleranceMet) reason = StopReason::kStalled;
-  if (misfit.worst_ratio > 1 && findings.noise_ratio <= 1 &&
+  bool met = misfit.goal_ratio <= 1 && !IsCheckInconclusive(search, misfit) &&
+             !JacobiansBreakSlopeGoal(findings);
+  if (met) {
+    met = co_await HoldsOnShortSteps(search, misfit, findings);
+  }
+  if (!met) reason = ReasonForMiss(search, misfit, reason);
+  if (misfit.worst_ratio > 1 && findings.noise_ratio <= 1 && !findings.wrong_jacobian &&
       search.space.box().Contains(search.samples.x().Row(misfit.worst_sample))) {
     findings.singularity =
         co_await FindSingularity(search, misfit.worst_sample, misfit.worst_output);

@@ -74,11 +74,27 @@ void WarnOfThinRegions(const Search& search, const Model& model,
       " was seen only within the border distance of another, so the goal holds nowhere in it."));
 }
 
+void WarnOfSlopes(const Search& search, const Findings& findings,
+                  std::vector<std::string>& warnings) {
+  if (findings.wrong_jacobian) {
+    warnings.push_back(Join("The model meets its goal, but ",
+                            WrongJacobianText(search, *findings.wrong_jacobian), "."));
+  }
+  if (const std::optional<LengthenedStep> lengthened = StepLengthenedByNoise(search)) {
+    warnings.push_back(Join("The function has noise or fine structure of about ",
+                            Rounded(lengthened->noise),
+                            ", so slopes were measured over steps of up to ",
+                            Rounded(lengthened->step), " along input ", lengthened->input,
+                            ". On shorter steps the error in a slope may be larger."));
+  }
+}
+
 }  // namespace
 
 ApproximationSummary Summarize(const Search& search, const Model& best, const Findings& findings) {
   const SampleStore& samples = search.samples;
-  const Misfit misfit = search.Measure(best);
+  Misfit misfit = search.Measure(best);
+  for (const HiddenSlopeError& hidden : findings.hidden_slope_errors) misfit.Add(hidden.slope, 0);
   const bool measured = misfit.worst_sample >= 0;
   constexpr double kUnknown = std::numeric_limits<double>::infinity();
   ApproximationSummary summary{.stop_reason = findings.stop_reason.value_or(StopReason::kCancelled),
@@ -101,13 +117,15 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
   if (search.slope_goal.any()) summary.slopes = SummarizeSlopes(search.slope_goal, misfit);
   const bool inconclusive =
       summary.stop_reason != StopReason::kCancelled && IsCheckInconclusive(search, misfit);
-  if ((measured && misfit.goal_ratio > 1) || inconclusive || MissedBorders(search, findings)) {
+  if ((measured && misfit.goal_ratio > 1) || inconclusive || MissedBorders(search, findings) ||
+      JacobiansBreakSlopeGoal(findings)) {
     summary.diagnosis = Diagnose(search, misfit, findings, summary.stop_reason);
   }
   summary.warnings = ApproximationWarnings(search, summary.stop_reason);
   if (summary.stop_reason != StopReason::kCancelled) {
     WarnOfFewLabels(search, summary.warnings);
     WarnOfThinRegions(search, best, summary.warnings);
+    if (!summary.diagnosis) WarnOfSlopes(search, findings, summary.warnings);
   }
   return summary;
 }

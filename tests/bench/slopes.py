@@ -20,6 +20,17 @@ class Orbit(Problem):
         ).reshape(-1, 1, 1)
 
 
+class Differenced(Problem):
+    """For a function that takes no complex step. The slopes are good to about 1e-11."""
+
+    def jacobians(self, x):
+        def slope(step):
+            near, far = (self.function(x + k * step) - self.function(x - k * step) for k in (1, 2))
+            return (8 * near - far) / (12 * step.max())
+
+        return np.stack([slope(step) for step in 1e-4 * np.eye(x.shape[1])], -1)[:, None]
+
+
 def reaction(x):
     """A rate that saturates, from the concentration, the temperature and an inhibitor."""
     concentration, temperature, inhibitor = x.T
@@ -39,6 +50,7 @@ OPTION_BOX = [(0.6, 1.4), (0.1, 0.6), (0.1, 2), (0, 0.08)]
 SLOPES = {
     "runge": (replace(STANDARD["runge"], tolerance=1e-3), 1e-8),
     "otl_circuit": (replace(STANDARD["otl_circuit"], tolerance=1e-3), 2e-3),
+    "franke": (Differenced(STANDARD["franke"].function, [(0, 1)] * 2, 1e-3, ANY), 1e-7),
     "kepler": (Orbit(kepler, ORBIT_BOX, 1e-3, ANY), 1e-7),
     "rings": (Problem(rings, [(-1, 1)] * 2, 1e-3, ANY), 1e-7),
     "reaction": (Problem(reaction, [(0.01, 10), (0.3, 3), (0, 1)], 1e-3, ANY), 1e-5),

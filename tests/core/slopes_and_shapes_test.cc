@@ -4,6 +4,7 @@
 #include "approximate/counterexample.h"
 #include "approximate/signed_least_squares.h"
 #include "approximate/slopes/differences.h"
+#include "approximate/slopes/short_steps.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -15,6 +16,40 @@ TEST(ChordStep, GrowsWithTheNoiseWithinLimits) {
   EXPECT_GT(ChordStep(0, 1e-5), 0);
   EXPECT_EQ(ChordStep(1, 1e-5), ChordStep(1e3, 1e-5));
   EXPECT_LT(ChordStep(1, 1e-5), 0.1);
+}
+
+// The mean slopes from 0, over steps from a millionth down.
+std::vector<double> SlopesFromZero(FunctionRef<double(double)> function) {
+  std::vector<double> slopes;
+  const double at_zero = function(0);
+  for (double step = 1e-6; slopes.size() < 9; step /= kStepRatio) {
+    slopes.push_back((function(step) - at_zero) / step);
+  }
+  return slopes;
+}
+
+TEST(LimitOfSlopes, APowerLawIsExtrapolatedToAStepOfZero) {
+  const SlopeLimit limit =
+      LimitOfSlopes(SlopesFromZero([](double x) { return 2 * x + std::pow(x, 1.1); }), 1e-12);
+  EXPECT_NEAR(limit.slope, 2, 1e-6);
+  EXPECT_TRUE(limit.is_power_law);
+}
+
+TEST(LimitOfSlopes, ARippleThatPassesForNoiseSettles) {
+  const SlopeLimit limit =
+      LimitOfSlopes(SlopesFromZero([](double x) { return 1e-7 * std::sin(1e5 * x + 1); }), 0.2);
+  EXPECT_NEAR(limit.slope, 1e-2 * std::cos(1), 1e-6);
+  EXPECT_LT(limit.uncertainty, 1e-5);
+  EXPECT_FALSE(limit.is_power_law);
+}
+
+TEST(LimitOfSlopes, NoiseIsNotTakenForASlope) {
+  Random random(0);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const SlopeLimit limit =
+        LimitOfSlopes(SlopesFromZero([&](double /*x*/) { return 1e-9 * random.Normal(); }), 6e-3);
+    EXPECT_LT(std::abs(limit.slope), 4 * limit.uncertainty);
+  }
 }
 
 TEST(Breach, TheLargestFallMaySpanARise) {

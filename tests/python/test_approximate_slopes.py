@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import uat
-from probing import SQUARE, Counted, missed, probes
+from probing import SQUARE, Counted, cube, missed, probes
 
 
 def exact_jacobians(f, x):
@@ -65,6 +65,7 @@ def test_the_goal_is_met_and_the_report_is_true(name, jacobians):
     assert ("slope_noise" in report) != jacobians
     assert report.get("seam_slope_step", 0) <= 2 * goal
     assert "Slope error" in str(report)
+    assert not report.warnings
 
 
 def test_each_input_has_a_goal_of_its_own():
@@ -97,6 +98,16 @@ def test_a_small_budget_holds_and_claims_nothing_unmeasured(most):
     assert "slope" in report.diagnosis
 
 
+@pytest.mark.parametrize(("inputs", "most"), [(1, 4), (1, 6), (3, 10), (8, 30)])
+def test_slopes_that_the_cap_leaves_unmeasured_ask_for_a_larger_one(inputs, most):
+    report = missed(
+        lambda x: x.sum(1), *cube(inputs), 10, slope_tolerance=5, max_evaluations=most
+    ).network.report
+    assert report.stop_reason == "evaluation_limit"
+    assert "not measured" in report.diagnosis
+    assert "a larger max_evaluations" in report.diagnosis
+
+
 def noisy_sine(size):
     random = np.random.default_rng(0)
     return lambda x: np.sin(x) + size * random.normal(size=x.shape)
@@ -121,6 +132,110 @@ def test_longer_steps_get_past_slight_noise():
     net = uat.approximate(noisy_sine(1e-9), 0, 3, 1e-3, slope_tolerance=1e-4)
     assert 1e-7 < net.report.slope_noise < 1e-5
     assert slope_errors(net, np.sin, probes(0, 3)) <= 1e-4
+    (warning,) = net.report.warnings
+    assert "steps of up to 0.0" in warning
+
+
+@pytest.mark.parametrize(
+    "f",
+    [lambda x: x * np.sin(x, dtype=np.float32), lambda x: np.round(np.sin(x), 7)],
+    ids=["float", "rounded"],
+)
+def test_the_stairs_of_rounded_values_are_not_taken_for_slopes(f):
+    assert uat.approximate(f, 0, 3, 1e-3, slope_tolerance=1e-2).report.goal_ratio <= 1
+
+
+@pytest.mark.parametrize(
+    ("f", "lower", "goal"),
+    [(np.sin, 0, 1e-10), (np.sin, 1e6, 1e-5), (lambda x: (1 - np.cos(x)) / x**2, 1e-3, 1e-2)],
+    ids=["tight", "far", "cancelling"],
+)
+def test_rounding_alone_gives_no_warning(f, lower, goal):
+    assert not uat.approximate(f, lower, lower + 3, 1e-3, slope_tolerance=goal).report.warnings
+
+
+KNOTS = np.linspace(0, 3, 20_001)
+
+
+# The function, its goal, and the largest gap between its slope and that of a smooth one.
+@pytest.mark.parametrize("form", ["plain", "any"])
+@pytest.mark.parametrize(
+    ("f", "goal", "gap"),
+    [
+        (lambda x: np.interp(x, KNOTS, np.sin(KNOTS)), 3e-5, 7.5e-5),
+        (lambda x: np.sin(x) + 1e-7 * np.sin(1e5 * x), 1e-3, 1e-2),
+    ],
+    ids=["table", "ripple"],
+)
+def test_structure_that_is_finer_than_the_step_is_found(f, goal, gap, form):
+    report = missed(f, 0, 3, 1e-3, slope_tolerance=goal, form=form).network.report
+    assert report.likely_cause == "noise"
+    assert "finer structure" in report.diagnosis
+    assert report.max_slope_error == pytest.approx(gap, rel=0.35)
+    assert report.goal_ratio > 1
+    assert uat.approximate(f, 0, 3, 1e-3, slope_tolerance=10 * gap, form=form).report.warnings
+
+
+@pytest.mark.parametrize(
+    ("f", "face"),
+    [(lambda x: x**1.1, 0), (lambda x: 5 + (1 - x) ** 1.05, 1)],
+    ids=["lower", "upper"],
+)
+def test_a_power_law_at_a_face_is_not_underrated(f, face):
+    net = missed(f, 0, 1, 1e-3, slope_tolerance=0.1).network
+    assert net.report.likely_cause == "kink"
+    assert net.report.worst_point == pytest.approx([face])
+    # The function's slope is 0 there.
+    assert net.report.max_slope_error == pytest.approx(abs(net.jacobian([face]).item()), rel=0.05)
+
+
+def pair(x):
+    return np.c_[np.sin(x[:, 0]) * x[:, 1], np.exp(x[:, 0] + x[:, 1] / 2)]
+
+
+MISTAKES = {
+    "sign": lambda slopes: -slopes,
+    "factor": lambda slopes: 1.05 * slopes,
+    "transposed": lambda slopes: slopes.transpose(0, 2, 1),
+}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"slope_tolerance": 1e-3, "form": "any"}, {"max_evaluations": 100}],
+    ids=["plain", "slopes", "few"],
+)
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_wrong_jacobians_are_named_early(mistake, options):
+    def f(x):
+        return pair(x), MISTAKES[mistake](exact_jacobians(pair, x))
+
+    report = missed(f, *SQUARE, 1e-6, jacobians=True, effort=0.05, **options).network.report
+    assert report.likely_cause == "jacobian"
+    assert "Jacobians contradict the values" in report.diagnosis
+    assert report.evaluations < 6000
+
+
+def test_a_model_that_matches_wrong_jacobians_does_not_meet_a_goal_on_the_slopes():
+    def f(x):
+        return x, np.full((len(x), 1, 1), 1.01)
+
+    report = missed(f, 0, 1, 1, slope_tolerance=8e-3, jacobians=True).network.report
+    assert report.likely_cause == "jacobian"
+    assert "is given as 1.01, but differences give 1," in report.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("f", "cause"),
+    [
+        (lambda x: (abs(x - 0.3), np.sign(x - 0.3)[:, None]), "kink"),
+        (lambda x: (noisy_sine(1e-3)(x), np.cos(x)[:, None]), "noise"),
+    ],
+    ids=["kink", "noise"],
+)
+def test_right_jacobians_are_not_blamed(f, cause):
+    options = {"slope_tolerance": 1e-2, "jacobians": True, "effort": 0.02}
+    assert missed(f, 0, 1, 1e-4, **options).network.report.likely_cause == cause
 
 
 def test_a_kink_meets_the_values_but_not_the_slopes():

@@ -10,20 +10,19 @@ namespace {
 
 // Noise may take this share of the goal. A smaller share needs longer steps.
 constexpr double kNoiseShareOfGoal = 0.01;
-// In a cell's unit coordinates. The shortest leaves room for noise that is larger in some places
-// than where it was measured. The error of a piece of degree n changes over about 3/n² at a face,
-// so a longer step than the longest would miss much of its peak.
-constexpr double kShortestStep = 1e-6;
+// In a cell's unit coordinates. The error of a piece of degree n changes over about 3/n² at a face,
+// so a longer step would miss much of its peak.
 constexpr double kLongestStep = 1e-2;
 // Beyond this, the truncation error can be a percent of the error, so every chord measures it.
 constexpr double kLongestSingleStep = 1e-4;
 // A chord from a larger cell serves on until it is this many times too long.
 constexpr double kMostStepOverWanted = 4;
 
-Point EndOf(const Search& search, const WantedChord& chord, int steps) {
-  const std::span<const double> x = search.samples.x().Row(chord.sample);
+// The point that is this multiple of the step away from its sample.
+Point EndOf(const Search& search, const AxisStep& step, double multiple) {
+  const std::span<const double> x = search.samples.x().Row(step.sample);
   Point end(x.begin(), x.end());
-  end[chord.input] += steps * chord.step;
+  end[step.input] += multiple * step.step;
   return end;
 }
 
@@ -38,13 +37,13 @@ std::vector<Point> EndsInBox(const Search& search, const std::vector<WantedChord
   return points;
 }
 
-// The sample at that end, or -1 if there is none in the chord's own region.
-int64_t SampleAtEnd(const Search& search, const WantedChord& chord, int steps) {
-  const Point end = EndOf(search, chord, steps);
+// The sample at that end, or -1 if there is none in the region where the step starts.
+int64_t SampleAtEnd(const Search& search, const AxisStep& step, double multiple) {
+  const Point end = EndOf(search, step, multiple);
   const int64_t sample = search.samples.Find(end);
   const bool same_region =
-      search.labels.At(end) == search.labels.At(search.samples.x().Row(chord.sample));
-  return same_region && sample != chord.sample ? sample : -1;
+      search.labels.At(end) == search.labels.At(search.samples.x().Row(step.sample));
+  return same_region && sample != step.sample ? sample : -1;
 }
 
 // False if its end has no sample. Samples from `first_new` on were taken for the chords.
@@ -58,10 +57,6 @@ bool Record(Search& search, const WantedChord& wanted, int64_t first_new) {
     if (end >= first_new) search.chords.MarkAuxiliary(end);
   }
   return true;
-}
-
-double StepOf(const Search& search, const Chord& chord) {
-  return search.samples.x()[chord.end][chord.input] - search.samples.x()[chord.sample][chord.input];
 }
 
 void AddWantedChords(const Search& search, int64_t sample, const Space& cell,
@@ -83,11 +78,15 @@ void AddWantedChords(const Search& search, int64_t sample, const Space& cell,
         std::abs(StepOf(search, *known)) <= kMostStepOverWanted * std::abs(step)) {
       continue;
     }
-    wanted.push_back({input, sample, step, share > kLongestSingleStep});
+    wanted.push_back({{input, sample, step}, share > kLongestSingleStep});
   }
 }
 
 }  // namespace
+
+double StepOf(const Search& search, const Chord& chord) {
+  return search.samples.x()[chord.end][chord.input] - search.samples.x()[chord.sample][chord.input];
+}
 
 double ChordStep(double noise, double error_over_unit) {
   const double step = 2 * noise / (kNoiseShareOfGoal * error_over_unit);
@@ -153,9 +152,50 @@ Resumable<> ExtendWorstChords(Search& search, const Model& model,
   for (const auto& [sample, error] : worst) {
     const Chord* chord = search.chords.Find(sample, error.input);
     if (chord->second_end >= 0) continue;
-    wanted.push_back({chord->input, chord->sample, StepOf(search, *chord), true});
+    wanted.push_back({{chord->input, chord->sample, StepOf(search, *chord)}, true});
   }
   co_await SampleChords(search, std::move(wanted), limit);
+}
+
+std::vector<double> StepSeries::Slopes(const SampleStore& samples, int64_t output) const {
+  const Matrix<const double> x = samples.x();
+  const Matrix<const double> y = samples.y();
+  std::vector<double> slopes;
+  slopes.reserve(ends.size());
+  for (const int64_t end : ends) {
+    slopes.push_back((y[end][output] - y[sample][output]) / (x[end][input] - x[sample][input]));
+  }
+  return slopes;
+}
+
+Resumable<std::vector<StepSeries>> SampleStepSeries(Search& search,
+                                                    std::vector<AxisStep> first_steps,
+                                                    int64_t count, int64_t limit) {
+  std::erase_if(first_steps, [&](const AxisStep& step) {
+    return !search.space.box().Contains<double>(EndOf(search, step, 1));
+  });
+  std::vector<double> multiples = {1};
+  while (std::ssize(multiples) < count) multiples.push_back(multiples.back() / kStepRatio);
+  std::vector<Point> points;
+  for (const AxisStep& step : first_steps) {
+    for (const double multiple : multiples) points.push_back(EndOf(search, step, multiple));
+  }
+  const int64_t first_new = search.samples.size();
+  co_await search.Evaluate(std::move(points), limit);
+  for (int64_t sample = first_new; sample < search.samples.size(); ++sample) {
+    search.chords.MarkAuxiliary(sample);
+  }
+  std::vector<StepSeries> all_series;
+  for (const AxisStep& step : first_steps) {
+    StepSeries series{step.input, step.sample, {}};
+    for (const double multiple : multiples) {
+      const int64_t end = SampleAtEnd(search, step, multiple);
+      if (end < 0 || (!series.ends.empty() && end == series.ends.back())) break;
+      series.ends.push_back(end);
+    }
+    all_series.push_back(std::move(series));
+  }
+  co_return all_series;
 }
 
 }  // namespace uat

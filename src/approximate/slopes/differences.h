@@ -15,13 +15,24 @@
 
 namespace uat {
 
-// A chord that is yet to be sampled.
-struct WantedChord {
+// Of a chord, in a cell's unit coordinates. It leaves room for noise that is larger in some places
+// than where it was measured.
+constexpr double kShortestStep = 1e-6;
+
+// A step from a sample along one input.
+struct AxisStep {
   int64_t input;
   int64_t sample;
   double step;  // in the user's units, with its sign
+};
+
+// A chord that is yet to be sampled.
+struct WantedChord : AxisStep {
   bool second_step;
 };
+
+// In the user's units, with its sign.
+double StepOf(const Search& search, const Chord& chord);
 
 // The step in a cell's unit coordinates, given the noise of a value, and the error that a slope's
 // tolerance comes to over one such unit.
@@ -44,5 +55,22 @@ Resumable<> SampleChordsFor(Search& search, const Model& model, int64_t first,
 // worst.
 Resumable<> ExtendWorstChords(Search& search, const Model& model,
                               const std::vector<int64_t>& samples, int64_t limit);
+
+// Steps from one sample along one input, each kStepRatio times shorter than the last.
+constexpr double kStepRatio = 4;
+struct StepSeries {
+  int64_t input;
+  int64_t sample;
+  std::vector<int64_t> ends;  // samples
+
+  // The mean slope of one output over each step.
+  std::vector<double> Slopes(const SampleStore& samples, int64_t output) const;
+};
+
+// A series of `count` steps for each of these first ones. It ends early where it would leave the
+// box or the sample's region, pass `limit` evaluations, or be lost in the input's last place.
+Resumable<std::vector<StepSeries>> SampleStepSeries(Search& search,
+                                                    std::vector<AxisStep> first_steps,
+                                                    int64_t count, int64_t limit);
 
 }  // namespace uat

@@ -18,18 +18,6 @@ constexpr double kLeastToleranceOverNoise = 8;
 constexpr double kGaussOffset = 0.5 * std::numbers::inv_sqrt3;
 constexpr int64_t kSlopeEntriesAtOnce = 1 << 18;
 
-// [points, outputs, inputs]
-std::vector<double> JacobiansAt(const Model& model, const std::vector<double>& points) {
-  const int64_t rows = std::ssize(points) / model.inputs();
-  std::vector<double> values(rows * model.outputs());
-  std::vector<double> slopes(values.size() * model.inputs());
-  if (rows == 0) return slopes;
-  Jacobian<double>(model, {points.data(), rows, model.inputs()},
-                   {values.data(), rows, model.outputs()},
-                   {slopes.data(), rows, model.outputs() * model.inputs()});
-  return slopes;
-}
-
 double SizeOfError(double error) {
   return std::isnan(error) ? std::numeric_limits<double>::infinity() : std::abs(error);
 }
@@ -109,6 +97,17 @@ std::vector<Chord> ChordsThatCount(const SlopeEvidence& evidence, std::span<cons
 }
 
 }  // namespace
+
+std::vector<double> JacobiansAt(const Model& model, const std::vector<double>& points) {
+  const int64_t rows = std::ssize(points) / model.inputs();
+  std::vector<double> values(rows * model.outputs());
+  std::vector<double> slopes(values.size() * model.inputs());
+  if (rows == 0) return slopes;
+  Jacobian<double>(model, {points.data(), rows, model.inputs()},
+                   {values.data(), rows, model.outputs()},
+                   {slopes.data(), rows, model.outputs() * model.inputs()});
+  return slopes;
+}
 
 double SlopeError::Ratio() const {
   return error / std::max(tolerance, kLeastToleranceOverNoise * noise);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "approximate/sample_store.h"
 #include "approximate/slopes/chord_store.h"
@@ -32,6 +33,9 @@ struct SlopeError {
   double Ratio() const;
   bool IsHiddenByNoise() const;
 };
+
+// [points, outputs, inputs], from [points, inputs].
+std::vector<double> JacobiansAt(const Model& model, const std::vector<double>& points);
 
 struct SlopeEvidence {
   const SampleStore& samples;
