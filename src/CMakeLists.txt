@@ -74,7 +74,7 @@ take_sources(full_alone "io/(c_.*|reserved_names)"
 # Both libraries have the lists below. The first reads files and checks what they hold.
 take_sources(
   loading "base/.*" "io/.*" platform/file
-  "network/(architecture|compose|network|scaling|shape|shape_proof)"
+  "network/(architecture|compose|network|shape|shape_proof)"
   "model/(describe|model|model_shape|output_groups|packed_pieces|piece_tree|spread)")
 # The run-time's copy of these is compiled for size too. It only links the first, for a derivative
 # that it never takes. The second leaves most of its work to the networks inside a model.
@@ -110,6 +110,8 @@ function(add_simd_target prefix name)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target}
                            PRIVATE $<$<NOT:$<CONFIG:Debug>>:-fschedule-insns -fsched-pressure>)
+    # It would also copy each loop over rows for a stride of 1, which a padded tile never has.
+    target_compile_options(${target} PRIVATE -fno-version-loops-for-strides)
   endif()
   # With every vector inlined, these checks take minutes to compile. Those of addresses remain.
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")

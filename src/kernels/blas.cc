@@ -8,10 +8,10 @@ namespace {
 
 // On AVX-512, OpenBLAS multiplies in place, with no packing, up to this many multiply-adds. Its
 // kernel holds four vectors by six rows in registers. So we cut a product into panels of the right
-// factor that are four vectors wide and fit the first-level cache, and sweep the rows past each.
+// factor that are four vectors wide and stay in the nearer caches, and sweep the rows past each.
 constexpr int64_t kInPlaceWork = 1'000'000;
 constexpr int64_t kPanelBytes = 256;
-constexpr int64_t kPanelDepth = 128;
+constexpr int64_t kPanelDepth = 256;
 constexpr int64_t kRegisterRows = 6;
 
 template <class T>

@@ -30,10 +30,6 @@ double TraceOfInverse(Matrix<double> factor);
 // replace the start of each row of `targets`, and `basis` is destroyed.
 void LeastSquares(Matrix<double> basis, Matrix<double> targets, double cutoff);
 
-// Returns the singular values, from the largest down, or nothing if they did not converge. The
-// right singular vector of each replaces one of the first rows of `matrix`.
-std::vector<double> RightSingularVectors(Matrix<double> matrix);
-
 // The same with ridge² times the squared coefficients added, by plain QR, for any number of points.
 // Returns the coefficients, [targets, functions], and destroys both matrices.
 std::vector<double> RidgeLeastSquares(Matrix<double> basis, Matrix<double> targets, double ridge);
@@ -47,5 +43,9 @@ struct RidgeFactors {
 RidgeFactors FactorizeRidge(Matrix<double> basis, double ridge);
 // Replaces each row of `vectors` by upper⁻¹ times it.
 void SolveUpper(const std::vector<double>& upper, Matrix<double> vectors);
+
+// Returns the singular values, from the largest down, or nothing if they did not converge. The
+// right singular vector of each replaces one of the first rows of `matrix`.
+std::vector<double> RightSingularVectors(Matrix<double> matrix);
 
 }  // namespace uat

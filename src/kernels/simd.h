@@ -48,6 +48,16 @@ struct NarrowGradients {
   T* bias_sums;
 };
 
+// v → (v - before)·factor + after, in double, with one of each constant for each column. Each array
+// goes on round the columns for kRepeatedColumns more.
+struct ColumnMaps {
+  static constexpr int64_t kRepeatedColumns = kAlignmentBytes / sizeof(double);
+  int64_t columns;
+  const double* before;
+  const double* factor;
+  const double* after;
+};
+
 // The constants of one step of AdamW.
 struct AdamWStep {
   double beta1;
@@ -60,6 +70,8 @@ struct AdamWStep {
 // One row through all the layers, on the stack. No width may pass kMaxStackWidth.
 template <class T>
 using RowKernel = void (*)(std::span<const PackedLayer<T>> layers, const T* x, T* y) noexcept;
+
+constexpr int kDotRows = 4;
 
 template <class T>
 struct SimdKernels {
@@ -76,19 +88,28 @@ struct SimdKernels {
   // product = left·rightᵀ + bias, for padded factors. The bias may be null.
   void (*dots)(Matrix<const T> left, Matrix<const T> right, const T* bias, Matrix<T> product);
 
+  // product = right·leftᵀ, which is written in blocks of kDotRows columns. `right` is padded, and
+  // `left` need only be a vector wide. Prefetches as many values as `left` has, from `next` on.
+  // Null with one lane, where nothing is lost to padding.
+  void (*transposed_dots)(Matrix<const T> left, Matrix<const T> right, Matrix<T> product,
+                          const T* next);
+
   // As dots, where each row has a right factor of its own, at its entry of `starts`: padded
   // rows that are `stride` apart, and then the bias.
   void (*row_dots)(Matrix<const T> left, const T* const* starts, int64_t stride, Matrix<T> product);
 
-  // Each row of `products` is, or gains, the flattened outer product of that row of the factors.
-  void (*outer)(Matrix<const T> left, Matrix<const T> right, Matrix<T> products, Update update);
-
   // Neither need be padded.
   void (*transpose)(Matrix<const T> from, Matrix<T> to);
+
+  // Maps rows that have no gaps between them. `to` may be `from`.
+  void (*map_columns)(const ColumnMaps& maps, const T* from, int64_t rows, T* to);
 
   // values *= factors, then sums += each row of values. All are padded, `factors` has the layout of
   // `values`, and either array may be null.
   void (*scale_and_sum)(Matrix<T> values, const T* factors, T* sums);
+
+  // Each row of `products` is, or gains, the flattened outer product of that row of the factors.
+  void (*outer)(Matrix<const T> left, Matrix<const T> right, Matrix<T> products, Update update);
 
   // Adds to the narrow layer's sums, for which `values` are its inputs. Replaces those by
   // deltas·weightsᵀ, and then does as scale_and_sum.

@@ -30,14 +30,9 @@ template <class T>
 void Seed(const Scaling& scaling, int64_t first, OutputGradient<T> output_gradient,
           Matrix<T> values, Worker<T>& worker) {
   const Matrix<T> y(worker.outputs.data(), values.rows, values.columns);
-  if (scaling.identity()) {
-    Copy(values, y);
-    worker.loss += output_gradient(first, y, values);
-    return;
-  }
-  scaling.Unscale(values, y);
+  scaling.UnscaleTile<T>(values, y);
   worker.loss += output_gradient(first, y, values);
-  PullThroughOutputScaling<T>(scaling, y, values);
+  if (!scaling.identity()) PullThroughOutputScaling<T>(scaling, y, values);
 }
 
 template <class T>
@@ -145,6 +140,7 @@ double Backpropagate(const Network& network, ConstMatrix<T> x, OutputGradient<T>
   const bool for_inputs = input_gradient.data != nullptr;
 
   const auto sweep = [&](int64_t block, int index) {
+    const ScopedFloatMode mode(BatchMode(network));
     Worker<T>& worker = workers[index];
     const int64_t end = std::min((block + 1) * block_rows, x.rows);
     for (int64_t first = block * block_rows; first < end; first += tile) {

@@ -1,9 +1,8 @@
 #include "network/derivatives.h"
 
 #include "network/chain_rule.h"
-#include "network/forward.h"
+#include "network/share_tiles.h"
 #include "network/sweep.h"
-#include "platform/parallel.h"
 
 namespace uat {
 namespace {
@@ -39,20 +38,13 @@ struct SweepWorker {
 template <class T>
 void ForEachTile(const Network& network, Matrix<const T> x, Derivatives derivatives, int64_t sweeps,
                  FunctionRef<void(SweepWorker<T>&, int64_t, Matrix<const T>)> visit) {
-  const Packed<T>& packed = network.packed<T>();
-  const int64_t tile = packed.tile_rows();
-  const int64_t tiles = CeilDivide(x.rows, tile);
-  const double work =
-      packed.row_work() * static_cast<double>(x.rows) * static_cast<double>(1 + sweeps);
-  const int threads = ThreadsFor(tiles, work, network.settings().threads);
-  auto workers =
-      ForEachWorker<SweepWorker<T>>(threads, packed, std::min(tile, x.rows), derivatives);
-  ParallelFor(tiles, threads, [&](int64_t index, int worker) {
-    const Matrix<const T> rows = x.Rows(index * tile, tile);
-    Tape<T>& tape = workers[worker].sweep.tape();
-    visit(workers[worker], index * tile,
-          tape.Forward(ScaledInputs(network, rows, tape.Inputs(rows.rows))));
-  });
+  const int64_t tile = network.packed<T>().tile_rows();
+  const auto forward = [&](SweepWorker<T>& worker, int64_t first) {
+    Tape<T>& tape = worker.sweep.tape();
+    visit(worker, first,
+          tape.Forward(ScaledInputs(network, x.Rows(first, tile), tape.Inputs(tile))));
+  };
+  ShareTiles<SweepWorker<T>>(network, x, tile, 1 + sweeps, forward, derivatives);
 }
 
 }  // namespace
@@ -75,8 +67,9 @@ void Jacobian(const Network& network, ConstMatrix<T> x, Matrix<T> y, Matrix<T> j
     for (int64_t output = 0; !forward && output < outputs; ++output) {
       Copy(worker.Gradients(output, worker.slopes), result.Columns(output * inputs, inputs));
     }
-    const Matrix<T> unscaled = y.data != nullptr ? y.Rows(first, values.rows) : worker.y;
-    network.output_scaling().Unscale(values, unscaled);
+    const Matrix<T> unscaled = y.data != nullptr ? y.Rows(first, values.rows)
+                                                 : Matrix(worker.y.data, values.rows, outputs);
+    network.output_scaling().UnscaleTile<T>(values, unscaled);
     for (int64_t row = 0; row < values.rows; ++row) {
       ToUserJacobian(network, x[first + row], unscaled[row], result[row]);
       SpreadNan(unscaled[row][0], result[row], result.columns);

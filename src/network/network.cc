@@ -5,6 +5,10 @@
 namespace uat {
 namespace {
 
+// A subnormal input that is multiplied by no more than this adds under 1e-32 to a unit's sum in
+// float, and under 1e-301 in double.
+constexpr double kHarmlessGain = 5e5;
+
 void RequireCount(std::string_view what, int64_t count, int64_t wanted) {
   if (count == wanted) return;
   Fail(Fault::kInvalidArgument, "there are ", count, " ", what, "; the network needs ", wanted);
@@ -26,12 +30,15 @@ Network::Network(Architecture architecture, std::vector<double> parameters, Sett
       floats_(architecture_, parameters_, settings.force_gemm),
       doubles_(architecture_, parameters_, settings.force_gemm),
       input_scaling_(inputs()),
-      output_scaling_(outputs()) {}
+      output_scaling_(outputs()) {
+  CheckSubnormals();
+}
 
 Network::Network(const Network& other, Settings settings)
     : Network(other.architecture_, other.parameters_, settings) {
   input_scaling_ = other.input_scaling_;
   output_scaling_ = other.output_scaling_;
+  needs_subnormals_ = other.needs_subnormals_;
 }
 
 void Network::SetParameters(std::span<const double> parameters) {
@@ -40,6 +47,7 @@ void Network::SetParameters(std::span<const double> parameters) {
   std::ranges::copy(parameters, parameters_.begin());
   floats_.Refresh(architecture_, parameters_);
   doubles_.Refresh(architecture_, parameters_);
+  CheckSubnormals();
 }
 
 void Network::SetInputScaling(Scaling scaling) {
@@ -50,11 +58,21 @@ void Network::SetInputScaling(Scaling scaling) {
          "; inputs are divided by it, so its inverse must be finite and not zero");
   }
   input_scaling_ = std::move(scaling);
+  CheckSubnormals();
 }
 
 void Network::SetOutputScaling(Scaling scaling) {
   RequireCount("output scales", std::ssize(scaling.columns()), outputs());
   output_scaling_ = std::move(scaling);
+}
+
+void Network::CheckSubnormals() noexcept {
+  needs_subnormals_ = input_scaling_.any_logarithmic();
+  const Matrix<const double> weights = architecture_.Weights(parameters_.data(), 0);
+  for (int64_t input = 0; input < weights.rows; ++input) {
+    const double harmless = kHarmlessGain * std::abs(input_scaling_[input].scale);
+    for (const double weight : weights.Row(input)) needs_subnormals_ |= std::abs(weight) > harmless;
+  }
 }
 
 }  // namespace uat

@@ -35,6 +35,9 @@ class Network {
   // Whether one row can be computed on the stack.
   bool fits_stack() const { return fits_stack_; }
 
+  // Whether a subnormal input may have an effect that matters, so that it must not be read as zero.
+  bool needs_subnormals() const { return needs_subnormals_; }
+
   template <class T>
   const Packed<T>& packed() const {
     if constexpr (std::is_same_v<T, float>) {
@@ -53,10 +56,13 @@ class Network {
   void SetOutputScaling(Scaling scaling);
 
  private:
+  void CheckSubnormals() noexcept;
+
   Architecture architecture_;
   std::vector<double> parameters_;
   Settings settings_;
   bool fits_stack_;
+  bool needs_subnormals_ = false;
   Packed<float> floats_;
   Packed<double> doubles_;
   Scaling input_scaling_;

@@ -15,6 +15,8 @@ constexpr int64_t kNarrowOutputs = 4;
 constexpr int64_t kFewRows = 4;
 constexpr int64_t kFewRowsToPack = 12;
 constexpr int64_t kFewInputs = 8;
+// A transposed tile is the factor that GEMM packs, and it takes this many units to pay for that.
+constexpr int64_t kFewUnitsToPack = 48;
 
 // Tiles are whole blocks of the GEMM kernels' six rows. The largest keeps 64 units' values in the
 // first-level cache, unless GEMM packs the weights anew for each; very wide or deep networks take
@@ -26,12 +28,24 @@ constexpr int64_t kMostTileValues = int64_t{1} << 19;
 
 // An activation costs about as much as this many multiply-adds.
 constexpr double kActivationWork = 16;
-// Adding across a vector costs about as much as this many vectors of multiply-adds. Transposing a
-// value costs one, and scaling it where it lies costs two more than scaling it transposed.
-constexpr int64_t kSumWork = 4;
+// Adding across a vector costs about as much as this many vectors of multiply-adds.
+constexpr int64_t kSumWork = 5;
+// Transposing a value costs about as much as this many multiply-adds.
+constexpr int64_t kTransposeWork = 8;
 
 double Work(int64_t inputs, int64_t outputs) {
   return (static_cast<double>(inputs) + kActivationWork) * static_cast<double>(outputs);
+}
+
+// The work of a layer's sums as dot products, and on transposed inputs.
+template <class T>
+double DotWork(const PackedLayer<T>& layer) {
+  const int64_t lanes = Simd<T>().lanes;
+  return static_cast<double>(layer.outputs() * (RoundUp(layer.inputs(), lanes) + kSumWork * lanes));
+}
+template <class T>
+double TransposedWork(const PackedLayer<T>& layer) {
+  return static_cast<double>(layer.inputs() * (layer.outputs() + kTransposeWork));
 }
 
 }  // namespace
@@ -122,7 +136,12 @@ template <class T>
 void Packed<T>::Activate(Activation activation, WeightedSums<T> sums, Matrix<T> outputs, T* slopes,
                          T* curvatures) const {
   if (force_gemm_ || sums.right.rows > kFewInputs) {
-    Multiply({std::exchange(sums.left, {})}, sums.right, outputs, Update::kOverwrite);
+    const Factor<T> left{std::exchange(sums.left, {})};
+    if (sums.bias_by_row && !force_gemm_ && GemmPacks() && outputs.rows <= kFewUnitsToPack) {
+      Simd<T>().multiply(left, sums.right, outputs, Update::kOverwrite);
+    } else {
+      Multiply(left, sums.right, outputs, Update::kOverwrite);
+    }
   }
   Simd<T>().activate(activation, sums, outputs, slopes, curvatures);
 }
@@ -131,20 +150,28 @@ void Packed<T>::Activate(Activation activation, WeightedSums<T> sums, Matrix<T> 
 // A tile of columns wastes those that pad the batch, and has to be transposed on the way in and
 // out.
 template <class T>
-bool Packed<T>::PrefersColumns(int64_t rows, bool scaled) const {
+bool Packed<T>::PrefersColumns(int64_t rows) const {
   if (tile_rows_ < kMostTileRows) return false;  // too wide or deep for long tiles
   const int64_t lanes = Simd<T>().lanes;
-  const auto ends = static_cast<double>((inputs() + outputs()) * lanes);
-  double by_rows = scaled ? 2 * ends : 0;
+  double by_rows = 0;
   for (const PackedLayer<T>& layer : layers_) {
-    by_rows += layer.narrow
-                   ? static_cast<double>(layer.outputs()) *
-                         static_cast<double>(RoundUp(layer.inputs(), lanes) + kSumWork * lanes)
-                   : Work(layer.inputs(), RoundUp(layer.outputs(), lanes));
+    by_rows +=
+        layer.narrow ? DotWork(layer) : Work(layer.inputs(), RoundUp(layer.outputs(), lanes));
   }
-  const double by_columns = row_work_ + ends;
-  return by_columns * static_cast<double>(RoundUp(rows, lanes)) <
-         by_rows * static_cast<double>(rows);
+  const PackedLayer<T>& first = layers_.front();
+  const double padding = static_cast<double>(RoundUp(rows, lanes)) / static_cast<double>(rows);
+  const double first_sums = PrefersDots() ? DotWork(first) : padding * TransposedWork(first);
+  const auto rest = row_work_ + static_cast<double>(outputs() * kTransposeWork -
+                                                    first.inputs() * first.outputs());
+  return first_sums + padding * rest < by_rows;
+}
+
+template <class T>
+bool Packed<T>::PrefersDots() const {
+  const PackedLayer<T>& first = layers_.front();
+  if (force_gemm_ || Simd<T>().transposed_dots == nullptr || inputs() < Simd<T>().lanes)
+    return false;
+  return DotWork(first) < TransposedWork(first);
 }
 
 template <class T>

@@ -45,15 +45,18 @@ class Packed {
   // The same on tiles that are transposed, [units, rows] and padded, so that no lane goes to
   // padding a layer.
   void ForwardColumns(int64_t layer, Matrix<const T> inputs, Matrix<T> outputs) const;
-  // Whether those are faster for this many rows. Scaling moves each value, as transposing does.
-  bool PrefersColumns(int64_t rows, bool scaled) const;
+  // Whether those are faster for this many rows.
+  bool PrefersColumns(int64_t rows) const;
+  // Whether the first layer then does best to take dot products with the rows where they lie.
+  bool PrefersDots() const;
 
   // outputs = inputs·weights.
   void Push(int64_t layer, Matrix<const T> inputs, Matrix<T> outputs) const;
   // inputs = outputs·weightsᵀ, where `inputs` is padded.
   void Pull(int64_t layer, Matrix<const T> outputs, Matrix<T> inputs) const;
 
-  // As Gemm, for a padded right factor and product, by whichever road is faster.
+  // As Gemm, for a padded right factor and product, by BLAS or by our own kernel, whichever is
+  // faster.
   void Multiply(Factor<T> left, Matrix<const T> right, Matrix<T> product, Update update) const;
 
  private:

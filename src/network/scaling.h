@@ -43,7 +43,7 @@ class Scaling {
 
   // As the column's, with no division.
   double ScaledSlope(int64_t column, double x) const {
-    return columns_[column].logarithmic ? inverses_[column] / x : inverses_[column];
+    return columns_[column].logarithmic ? Inverse(column) / x : Inverse(column);
   }
 
   template <class From, class To>
@@ -61,21 +61,12 @@ class Scaling {
     }
   }
 
-  // The same two in place, on [columns, rows].
+  // The same two for a tile, by the SIMD kernels if its rows have no gaps between them. Those of
+  // the scaled copy in `room` have none.
   template <class T>
-  void ScaleTransposed(Matrix<T> tile) const {
-    for (int64_t index = 0; !identity_ && index < tile.rows; ++index) {
-      const Matrix<T> values(tile[index], tile.columns, 1);
-      ScaleColumn(index, values, values);
-    }
-  }
+  Matrix<const T> ScaleTile(Matrix<const T> x, T* room) const;
   template <class T>
-  void UnscaleTransposed(Matrix<T> tile) const {
-    for (int64_t index = 0; !identity_ && index < tile.rows; ++index) {
-      const Matrix<T> values(tile[index], tile.columns, 1);
-      UnscaleColumn(index, values, values);
-    }
-  }
+  void UnscaleTile(Matrix<const T> u, Matrix<T> x) const;
 
   // Fails with the place of the first value that is not finite, or has no logarithm but needs one.
   template <class T>
@@ -91,10 +82,12 @@ class Scaling {
   }
 
  private:
+  double Inverse(int64_t column) const { return constants_[column]; }
+
   template <class From, class To>
   [[gnu::always_inline]] void ScaleColumn(int64_t index, Matrix<From> x, Matrix<To> u) const {
     const Column column = columns_[index];
-    const double inverse = inverses_[index];
+    const double inverse = Inverse(index);
     for (int64_t row = 0; row < x.rows; ++row) {
       const double value = *x[row];
       *u[row] = static_cast<To>(((column.logarithmic ? std::log(value) : value) - column.shift) *
@@ -109,7 +102,7 @@ class Scaling {
   }
 
   std::vector<Column> columns_;
-  std::vector<double> inverses_;
+  std::vector<double> constants_;  // the arrays of ColumnMaps, with the inverse scales first
   bool identity_ = true;
   bool any_logarithmic_ = false;
 };

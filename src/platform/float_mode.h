@@ -14,12 +14,17 @@ class FloatMode {
   // Rounding to nearest and no traps. Subnormal results become zero, as they cost some CPUs a
   // hundred cycles each and saturated units make many.
   static FloatMode Computing() { return FloatMode(kMaskAllTraps | kFlushToZero); }
+  // The same, and subnormal operands are read as zero, since they cost as much.
+  static FloatMode WithoutSubnormals() {
+    return FloatMode(Computing().state_ | kSubnormalsAreZero);
+  }
   void Enter() const { __builtin_ia32_ldmxcsr(state_); }
 
  private:
   using State = unsigned;  // the MXCSR register
   static constexpr State kMaskAllTraps = 0x1F80;
   static constexpr State kFlushToZero = 0x8000;
+  static constexpr State kSubnormalsAreZero = 0x0040;
 #else
   static FloatMode Current() {
     State state;
@@ -33,6 +38,7 @@ class FloatMode {
     before.Enter();
     return standard;
   }
+  static FloatMode WithoutSubnormals() { return Current(); }
   void Enter() const { std::fesetenv(&state_); }
 
  private:

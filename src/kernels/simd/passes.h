@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "kernels/simd.h"
 #include "kernels/simd/activations.h"
+#include "kernels/simd/multiply.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
@@ -21,7 +22,10 @@ HWY_INLINE void ForBlocks(const Pass& pass, int64_t rows) {
   for (; row < rows; ++row) pass.template Block<1>(row);
 }
 
-template <class T, int kRows>
+// Compact kernels take a long activation one row at a time, which is too few for a quick product.
+constexpr bool TakesBlocks(Activation::Kind kind) { return !kCompact || IsShort(kind); }
+
+template <class T, bool kMultiplies, int kRows>
 HWY_INLINE void PreActivations(const WeightedSums<T>& sums, Matrix<T> values, int64_t row,
                                int64_t column, Vector<T> (&z)[kRows]) {
 #pragma GCC unroll 4
@@ -29,7 +33,7 @@ HWY_INLINE void PreActivations(const WeightedSums<T>& sums, Matrix<T> values, in
     z[at] = sums.bias_by_row ? hn::Set(kTag<T>, sums.bias[row + at])
                              : hn::Load(kTag<T>, sums.bias + column);
   }
-  if (sums.left.data == nullptr) {
+  if (!kMultiplies || sums.left.data == nullptr) {
 #pragma GCC unroll 4
     for (int at = 0; at < kRows; ++at) {
       z[at] = hn::Add(z[at], hn::Load(kTag<T>, values[row + at] + column));
@@ -57,7 +61,7 @@ struct ActivationBlocks {
   HWY_INLINE void Block(int64_t row) const {
     for (int64_t column = 0; column < values.columns; column += kLanes<T>) {
       Vector<T> z[kRows];
-      PreActivations<T>(sums, values, row, column, z);
+      PreActivations<T, TakesBlocks(kKind)>(sums, values, row, column, z);
       Vector<T> value[kRows], slope[kRows], curvature[kRows];
 #pragma GCC unroll 4
       for (int at = 0; at < kRows; ++at) {
@@ -88,14 +92,14 @@ struct ActivationPass {
                                T* slopes, T* curvatures) {
     const ActivationBlocks<T, kDerivatives, kKind> blocks{sums, values, slopes, curvatures,
                                                           static_cast<T>(constant)};
-    constexpr bool kInBlocks = kDerivatives < 2 && (!kCompact || IsShort(kKind));
+    constexpr bool kInBlocks = kDerivatives < 2 && TakesBlocks(kKind);
     ForBlocks<kInBlocks ? kRowsInBlock : 1>(blocks, values.rows);
   }
 };
 
 template <class T>
-void Activate(Activation activation, const WeightedSums<T>& sums, Matrix<T> values, T* slopes,
-              T* curvatures) {
+HWY_NOINLINE void RunActivationPass(Activation activation, const WeightedSums<T>& sums,
+                                    Matrix<T> values, T* slopes, T* curvatures) {
   const auto [kind, constant] = activation;
   // Compact kernels let a pass that computes more stand in for the others.
   if (slopes == nullptr) {
@@ -106,6 +110,15 @@ void Activate(Activation activation, const WeightedSums<T>& sums, Matrix<T> valu
   } else {
     ForKind<ActivationPass<T, 2>>(kind, constant, sums, values, slopes, curvatures);
   }
+}
+
+template <class T>
+void Activate(Activation activation, const WeightedSums<T>& sums, Matrix<T> values, T* slopes,
+              T* curvatures) {
+  if (!TakesBlocks(activation.kind) && sums.left.data != nullptr) {
+    Multiply<T>({sums.left}, sums.right, values, Update::kOverwrite);
+  }
+  RunActivationPass(activation, sums, values, slopes, curvatures);
 }
 
 // Stores the vectors, times their factors, down a column of the tile, and adds them to its sum.

@@ -1,4 +1,4 @@
-// Products that are too small or too thin to pay for a GEMM call.
+// Dot products and outer products, for layers that are too thin to pay for a GEMM call.
 #pragma once
 
 #include "kernels/blas.h"
@@ -6,72 +6,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
-
-// Eight sums in flight hide the latency of a multiply-add, and fit every target's registers.
-constexpr int kSums = 8;
-
-// The left factor's entry (row, inner) is at left[row·row_step + inner·inner_step].
-template <class T>
-struct Product {
-  const T* left;
-  int64_t row_step;
-  int64_t inner_step;
-  Matrix<const T> right;
-  Matrix<T> result;
-  Update update;
-
-  template <int kRows, int kVectors>
-  HWY_INLINE void Block(int64_t row, int64_t column) const {
-    Vector<T> sums[kRows * kVectors];
-    T* const corner = result[row] + column;
-    const int64_t stride = result.stride;
-#pragma GCC unroll 8
-    for (int sum = 0; sum < kRows * kVectors; ++sum) {
-      const T* place = corner + sum / kVectors * stride + sum % kVectors * kLanes<T>;
-      sums[sum] = update == Update::kAdd ? hn::Load(kTag<T>, place) : Splat<T>(0);
-    }
-    for (int64_t inner = 0; inner < right.rows; ++inner) {
-#pragma GCC unroll 8
-      for (int sum = 0; sum < kRows * kVectors; ++sum) {
-        const T factor = left[(row + sum / kVectors) * row_step + inner * inner_step];
-        const T* weights = right[inner] + column + sum % kVectors * kLanes<T>;
-        sums[sum] = hn::MulAdd(hn::Set(kTag<T>, factor), hn::Load(kTag<T>, weights), sums[sum]);
-      }
-    }
-#pragma GCC unroll 8
-    for (int sum = 0; sum < kRows * kVectors; ++sum) {
-      hn::Store(sums[sum], kTag<T>, corner + sum / kVectors * stride + sum % kVectors * kLanes<T>);
-    }
-  }
-
-  // Covers what it can from `row` on with blocks of kRows, and the rest with shorter ones.
-  template <int kRows, int kVectors>
-  HWY_INLINE void Blocks(int64_t row, int64_t column) const {
-    for (; row + kRows <= result.rows; row += kRows) Block<kRows, kVectors>(row, column);
-    if constexpr (kRows > 1) Blocks<kRows / 2, kVectors>(row, column);
-  }
-
-  // Covers what it can from `column` on with panels of kVectors, and the rest with narrower ones.
-  template <int kVectors>
-  HWY_INLINE void Panels(int64_t column) const {
-    for (; column + (kVectors - 1) * kLanes<T> < result.columns; column += kVectors * kLanes<T>) {
-      Blocks<kSums / kVectors, kVectors>(0, column);
-    }
-    if constexpr (kVectors > 1) Panels<kVectors / 2>(column);
-  }
-};
-
-template <class T>
-void Multiply(Factor<T> left, Matrix<const T> right, Matrix<T> result, Update update) {
-  const int64_t stride = left.stored.stride;
-  const Product<T> product{left.stored.data,
-                           left.transposed ? 1 : stride,
-                           left.transposed ? stride : 1,
-                           right,
-                           result,
-                           update};
-  product.template Panels<4>(0);
-}
 
 template <class T>
 HWY_INLINE T Total(Vector<T> sums) {

@@ -4,11 +4,14 @@
 // cannot mistake a copy of a shared inline function for one that every CPU runs.
 #include "kernels/simd.h"
 #include "kernels/simd/adamw.h"
+#include "kernels/simd/column_maps.h"
+#include "kernels/simd/multiply.h"
 #include "kernels/simd/passes.h"
 #include "kernels/simd/products.h"
 #include "kernels/simd/row.h"
 #include "kernels/simd/row_jacobian.h"
 #include "kernels/simd/transpose.h"
+#include "kernels/simd/transposed_dots.h"
 
 namespace uat {
 namespace {
@@ -21,14 +24,17 @@ constexpr SimdKernels<T> kKernels = {
     .activate = target::Activate<T>,
     .multiply = target::Multiply<T>,
     .dots = target::Dots<T>,
+    .transposed_dots = target::kLanes<T> > 1 ? target::TransposedDots<T> : nullptr,
     .row_dots = target::RowDots<T>,
-    .outer = target::Outer<T>,
     .transpose = target::Transpose<T>,
+    .map_columns = target::MapColumns<T>,
     .scale_and_sum = target::ScaleAndSum<T>,
 #if defined(UAT_COMPACT_KERNELS)  // the run-time library does not train
+    .outer = nullptr,
     .pull_narrow = nullptr,
     .adamw = nullptr,
 #else
+    .outer = target::Outer<T>,
     .pull_narrow = target::PullNarrow<T>,
     .adamw = target::AdamW<T>,
 #endif
