@@ -54,10 +54,12 @@ def python(path, value):
         for name in value.__all__:
             yield from python(f"{path}.{name}", getattr(value, name))
     elif inspect.isclass(value):
-        bases = set(value.__bases__) - {object}
+        # A class may keep its methods in bases of the package's own, whose names are private.
+        parts = [value, *(base for base in value.__mro__ if base.__module__.startswith("uat._"))]
+        bases = set(value.__bases__) - {object, *parts}
         yield from (f"python {path} is {base.__name__}" for base in bases)
         special = ["__call__"] + ["__init__"] * (value not in RESULTS)
-        for name, member in vars(value).items():
+        for name, member in (item for part in parts for item in vars(part).items()):
             is_ours = getattr(member, "__module__", "uat").split(".")[0] == "uat"
             if is_ours and (not name.startswith("_") or name in special):
                 yield from python(f"{path}.{name}", getattr(value, name))

@@ -35,6 +35,22 @@ def test_every_layout_gives_the_same_bits(layout, net, x, y):
     np.testing.assert_equal(net.vjp(layout(x), layout(y)), net.vjp(x, y))
 
 
+@pytest.mark.parametrize("rows", [1, 2000])
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_so_do_one_row_and_a_table_that_is_too_long_to_copy(layout, rows, net, rng):
+    x = rng.normal(size=(rows, 3))
+    for call in net, net.jacobian, net.value_and_jacobian, net.hessian, net.in_domain:
+        np.testing.assert_equal(call(layout(x)), call(x))
+
+
+@pytest.mark.parametrize("kind", [list, tuple])
+@pytest.mark.parametrize("number", [float, np.float64])
+def test_a_row_of_floats_is_a_vector(kind, number, net, x):
+    assert_array_equal(net(kind(map(number, x[0]))), net(x[0]), strict=True)
+    with pytest.raises(ValueError, match=r"x has shape \(2,\), but must have shape \(rows, 3\)"):
+        net(kind(map(number, x[0, :2])))
+
+
 @pytest.mark.parametrize("writeable", [True, False])
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_ready_array_is_not_copied(dtype, writeable, net, rng):

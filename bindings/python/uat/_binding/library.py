@@ -35,7 +35,7 @@ def _open(path: str) -> tuple[ctypes.CDLL, str]:
             function.argtypes = arguments
             function.restype = ctypes.c_int32 if result is STATUS else result
             if result is STATUS:
-                function.errcheck = _check
+                function.errcheck = check_status
     except (OSError, AttributeError) as error:
         raise ImportError(
             f"cannot load libuat: {error}. Install the package with pip, or set UAT_LIBRARY to "
@@ -44,7 +44,7 @@ def _open(path: str) -> tuple[ctypes.CDLL, str]:
     return library, version
 
 
-def _check(status: int, _function: object, _arguments: object) -> int:
+def check_status(status: int, _function: object, _arguments: object) -> int:
     if status < 0:
         message = lib.uat_last_error().decode(errors="replace")
         raise EXCEPTIONS.get(status, RuntimeError)(message)
