@@ -36,6 +36,10 @@ std::vector<char> SavedNetwork(void* full, const std::vector<int64_t>& widths,
   Check(FUNCTION(full, uat_options_create)(&options) == UAT_OK);
   Check(FUNCTION(full, uat_options_set_string)(options, "activation", activation) == UAT_OK);
   Check(FUNCTION(full, uat_create)(widths.data(), std::ssize(widths), options, &model) == UAT_OK);
+  // As a fitted model has.
+  const std::vector<double> shifts(widths.front(), 0.1), scales(widths.front(), 0.9);
+  Check(FUNCTION(full, uat_set_input_scaling)(model, shifts.data(), scales.data(), nullptr) ==
+        UAT_OK);
   Check(FUNCTION(full, uat_save_bytes)(model, nullptr, 0, &size) == UAT_OK);
   std::vector<char> bytes(size);
   Check(FUNCTION(full, uat_save_bytes)(model, bytes.data(), size, nullptr) == UAT_OK);
@@ -105,7 +109,8 @@ int main(int count, char** arguments) {
       "| Network | Row | Batch | Jacobian row | Jacobian batch | The same four in float | | | |");
   std::puts("|---|---|---|---|---|---|---|---|---|");
   const std::vector<std::vector<int64_t>> shapes = {
-      {2, 16, 1}, {3, 16, 16, 1}, {8, 32, 32, 2}, {8, 64, 64, 1}, {32, 64, 64, 64, 16}};
+      {2, 16, 1}, {3, 16, 16, 1}, {8, 32, 32, 2},      {8, 64, 1},
+      {64, 5, 2}, {8, 64, 64, 1}, {32, 64, 64, 64, 16}};
   for (const char* activation : {"tanh", "relu", "gelu"}) {
     for (const std::vector<int64_t>& widths : shapes) {
       std::string name;

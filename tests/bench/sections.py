@@ -102,14 +102,15 @@ def row_c(settings):
 @in_each_precision
 @cores(1)
 def row_python(settings):
-    print_table(
-        f"One row from Python in {settings.dtype}, ns",
-        ["Widths", "uat", "ONNX Runtime", "JAX", "faster peer / uat"],
-        [
-            [shape, *against_peers(shape, 1, settings)]
-            for shape in settings.shapes or ONE_ROW_SHAPES
-        ],
-    )
+    lines = []
+    for shape in settings.shapes or ONE_ROW_SHAPES:
+        net, x, _ = problem(shape, 1, settings.dtype)
+        calls = [partial(net.value_and_jacobian, x), partial(net, x[0].tolist())]
+        others = best_nanoseconds(calls, settings.repeats)
+        lines.append([shape, *against_peers(shape, 1, settings), *others])
+    header = ["Widths", "uat", "ONNX Runtime", "JAX", "faster peer / uat"]
+    header += ["uat with Jacobian", "uat on a list"]
+    print_table(f"One row from Python in {settings.dtype}, ns", header, lines)
 
 
 @cores(1)
@@ -181,22 +182,38 @@ def memory(settings):
 
 @cores(1)
 def saturated(settings):
-    # In float, exp(-45) is normal but its square is not, exp(-95) is subnormal, and exp(-1e4) is 0.
-    levels = [0, 45, 95, 10_000]
+    """Numbers near or below float's smallest normal one, 1.2e-38, which slow some CPUs."""
     net, x, y = problem("8-64-64-1", settings.rows, "float32")
     *hidden, last = net.layers
-    nets = [
-        uat.Network.from_layers([*[(w, np.resize([z, -z], len(b))) for w, b in hidden], last])
-        for z in levels
-    ]
-    lines = []
-    for name, call in {"apply": lambda net: net(x), "grad": lambda net: net.grad(x, y)}.items():
-        times = best_nanoseconds([partial(call, net) for net in nets], settings.repeats)
-        lines.append([name, *[time / len(x) for time in times], Ratio(max(times[1:]) / times[0])])
+
+    def with_biases(*biases):
+        return uat.Network.from_layers([*[(w, np.resize(biases, len(b))) for w, b in hidden], last])
+
+    tiny_weights = uat.Network.from_layers([(w * 1e-37, b * 1e-37) for w, b in net.layers])
+    # exp(-45) is normal but its square is not, exp(-95) is subnormal, and exp(-1e4) is 0.
+    cases = {
+        "ordinary": (net, x),
+        **{f"biases of ±{z:,}": (with_biases(z, -z), x) for z in [45, 95, 10_000]},
+        "biases of -85": (with_biases(-85), x),
+        "inputs of 1e-40": (net, x * np.float32(1e-40)),
+        "weights times 1e-37": (tiny_weights, x),
+    }
+    calls = {
+        "one row": lambda net, x: net(x[0]),
+        "batch": lambda net, x: net(x),
+        "Jacobians": lambda net, x: net.jacobian(x),
+        "gradient": lambda net, x: net.grad(x, y),
+    }
+    columns = []
+    for call in calls.values():
+        times = best_nanoseconds(
+            [partial(call, *case) for case in cases.values()], settings.repeats
+        )
+        columns.append([Ratio(time / times[0]) for time in times])
     print_table(
-        "Saturated sigmoids: 8-64-64-1 in float32 with hidden biases as shown, one core, ns a row",
-        ["Call", "0", *[f"±{level:,}" for level in levels[1:]], "slowest / ordinary"],
-        lines,
+        "Very small numbers: 8-64-64-1 in float32 from Python, one core, time / ordinary time",
+        ["Case", *calls],
+        list(zip(cases, *columns, strict=True))[1:],
     )
 
 
