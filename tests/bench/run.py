@@ -13,6 +13,7 @@ import uat
 
 SECTIONS = {
     "batch": sections.batch,
+    "other-shapes": sections.other_shapes,
     "gradient": sections.gradient,
     "row-c": sections.row_c,
     "row-python": sections.row_python,

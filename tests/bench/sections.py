@@ -18,6 +18,8 @@ import uat
 
 ONE_ROW_SHAPES = ["2-16-1", "8-64-1", "8-64-64-1"]
 SHAPES = [*ONE_ROW_SHAPES, "32-256-256-8", "128-1024-16"]
+# Odd widths, few units that read many inputs, and square layers.
+OTHER_SHAPES = ["3-20-20-1", "5-37-37-3", "100-17-1", "300-3-1", "512-512-512"]
 IN_PIECES = ["any_franke", "any_wave", "any_kepler", "any_bubble", "any_pipe_friction"]
 
 
@@ -37,13 +39,18 @@ def batch(settings):
     for shape in settings.shapes or SHAPES:
         weights, units = counts(shape)
         limit = sum(weights) * multiply_add + units * sigmoid
-        lines.append([shape, limit, *against_peers(shape, settings.rows, settings)])
+        ours, *peers_and_lead = against_peers(shape, settings.rows, settings)
+        lines.append([shape, limit, ours, *peers_and_lead, Ratio(limit / ours)])
     print_table(
         f"Batches of {settings.rows:,} rows in {settings.dtype}, one core, ns a row",
-        ["Widths", "limit", "uat", "ONNX Runtime", "JAX", "faster peer / uat"],
+        ["Widths", "limit", "uat", "ONNX Runtime", "JAX", "faster peer / uat", "limit / uat"],
         with_geometric_mean(lines),
     )
     print(f"\nGEMM runs at {2 / multiply_add:.0f} GFLOP/s, and a sigmoid takes {sigmoid:.3f} ns.")
+
+
+def other_shapes(settings):
+    batch(argparse.Namespace(**vars(settings) | {"shapes": settings.shapes or OTHER_SHAPES}))
 
 
 @in_each_precision
@@ -275,8 +282,12 @@ class Ratio(float):
 
 
 def with_geometric_mean(lines):
-    mean = Ratio(statistics.geometric_mean(line[-1] for line in lines))
-    return [*lines, ["geometric mean", *[""] * (len(lines[0]) - 2), mean]]
+    """Adds a line with the mean of each column of ratios."""
+    _, *columns = zip(*lines, strict=True)
+    means = [
+        Ratio(statistics.geometric_mean(it)) if isinstance(it[0], Ratio) else "" for it in columns
+    ]
+    return [*lines, ["geometric mean", *means]]
 
 
 def print_table(title, header, lines):

@@ -23,6 +23,7 @@ from uat._convert.scalars import as_number
 from uat._model.layout import Layout, layout_of
 from uat._model.state import State
 
+_PRECISIONS = {DOUBLE, FLOAT}
 _FLOATS = {float, np.float64}
 
 
@@ -41,7 +42,9 @@ class Evaluation(State):
         """
         data, layout = self._as_rows(x)
         y = np.empty(layout.values, layout.dtype)
-        function = interruptible(layout.functions.apply, layout.rows * self._size)
+        function = layout.functions.apply
+        if layout.rows > 1:
+            function = interruptible(function, layout.rows * self._size)
         function(self._model, data, layout.count, address(y))
         return y
 
@@ -136,7 +139,7 @@ class Evaluation(State):
     def _as_rows(self, x: Any, refuse_unseen: bool = True) -> tuple[object, Layout]:
         """Converts inputs to an argument for one of the layout's functions."""
         kind = type(x)
-        if kind is not self._ready_type or x.dtype not in (DOUBLE, FLOAT):
+        if kind is not self._ready_type or x.dtype not in _PRECISIONS:
             is_floats = kind in _FLOATS or (kind in (list, tuple) and {*map(type, x)} <= _FLOATS)
             is_ready = is_floats and self._ready_type is not None
             x = np.array(x) if is_ready else self._as_table("x", x, refuse_unseen)
