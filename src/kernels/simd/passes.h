@@ -24,19 +24,24 @@ HWY_INLINE void ForBlocks(const Pass& pass, int64_t rows) {
 
 // Compact kernels take a long activation one row at a time, which is too few for a quick product.
 constexpr bool TakesBlocks(Activation::Kind kind) { return !kCompact || IsShort(kind); }
+// With AVX2 the longest ones would then take 1.4 to 1.6 times as long, so they take two.
+constexpr bool TakesPairs(Activation::Kind kind) {
+  return kCompact && HWY_TARGET == HWY_AVX2 &&
+         (kind == Activation::kTanh || kind == Activation::kSoftplus || kind == Activation::kGelu);
+}
 
 template <class T, bool kMultiplies, int kRows>
 HWY_INLINE void PreActivations(const WeightedSums<T>& sums, Matrix<T> values, int64_t row,
-                               int64_t column, Vector<T> (&z)[kRows]) {
+                               int64_t step, int64_t column, Vector<T> (&z)[kRows]) {
 #pragma GCC unroll 4
   for (int at = 0; at < kRows; ++at) {
-    z[at] = sums.bias_by_row ? hn::Set(kTag<T>, sums.bias[row + at])
+    z[at] = sums.bias_by_row ? hn::Set(kTag<T>, sums.bias[row + at * step])
                              : hn::Load(kTag<T>, sums.bias + column);
   }
   if (!kMultiplies || sums.left.data == nullptr) {
 #pragma GCC unroll 4
     for (int at = 0; at < kRows; ++at) {
-      z[at] = hn::Add(z[at], hn::Load(kTag<T>, values[row + at] + column));
+      z[at] = hn::Add(z[at], hn::Load(kTag<T>, values[row + at * step] + column));
     }
     return;
   }
@@ -44,7 +49,7 @@ HWY_INLINE void PreActivations(const WeightedSums<T>& sums, Matrix<T> values, in
     const auto right = hn::Load(kTag<T>, sums.right[inner] + column);
 #pragma GCC unroll 4
     for (int at = 0; at < kRows; ++at) {
-      z[at] = hn::MulAdd(hn::Set(kTag<T>, sums.left[row + at][inner]), right, z[at]);
+      z[at] = hn::MulAdd(hn::Set(kTag<T>, sums.left[row + at * step][inner]), right, z[at]);
     }
   }
 }
@@ -57,11 +62,12 @@ struct ActivationBlocks {
   T* curvatures;
   T constant;
 
+  // With a step of 0, all the block's rows are the same one.
   template <int kRows>
-  HWY_INLINE void Block(int64_t row) const {
+  HWY_INLINE void Block(int64_t row, int64_t step = 1) const {
     for (int64_t column = 0; column < values.columns; column += kLanes<T>) {
       Vector<T> z[kRows];
-      PreActivations<T, TakesBlocks(kKind)>(sums, values, row, column, z);
+      PreActivations<T, TakesBlocks(kKind)>(sums, values, row, step, column, z);
       Vector<T> value[kRows], slope[kRows], curvature[kRows];
 #pragma GCC unroll 4
       for (int at = 0; at < kRows; ++at) {
@@ -72,7 +78,7 @@ struct ActivationBlocks {
       }
 #pragma GCC unroll 4
       for (int at = 0; at < kRows; ++at) {
-        const int64_t place = (row + at) * values.stride + column;
+        const int64_t place = (row + at * step) * values.stride + column;
         hn::Store(value[at], kTag<T>, values.data + place);
         if (kDerivatives > 0 && (kInlinesActivations || slopes != nullptr)) {
           hn::Store(slope[at], kTag<T>, slopes + place);
@@ -92,8 +98,14 @@ struct ActivationPass {
                                T* slopes, T* curvatures) {
     const ActivationBlocks<T, kDerivatives, kKind> blocks{sums, values, slopes, curvatures,
                                                           static_cast<T>(constant)};
-    constexpr bool kInBlocks = kDerivatives < 2 && TakesBlocks(kKind);
-    ForBlocks<kInBlocks ? kRowsInBlock : 1>(blocks, values.rows);
+    if constexpr (kDerivatives == 0 && TakesPairs(kKind)) {
+      for (int64_t row = 0; row < values.rows; row += 2) {
+        blocks.template Block<2>(row, row + 1 < values.rows ? 1 : 0);
+      }
+    } else {
+      constexpr bool kInBlocks = kDerivatives < 2 && TakesBlocks(kKind);
+      ForBlocks<kInBlocks ? kRowsInBlock : 1>(blocks, values.rows);
+    }
   }
 };
 
