@@ -1,6 +1,7 @@
 """The shapes, layouts and types that a Network accepts, and those that it refuses."""
 
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,15 @@ def test_so_do_one_row_and_a_table_that_is_too_long_to_copy(layout, rows, net, r
     x = rng.normal(size=(rows, 3))
     for call in net, net.jacobian, net.value_and_jacobian, net.hessian, net.in_domain:
         np.testing.assert_equal(call(layout(x)), call(x))
+
+
+def test_rows_called_from_many_threads_keep_their_own_results(rng):
+    net = uat.Network([3, 400, 400, 2])  # slow enough for the calls to overlap
+    rows = rng.normal(size=(400, 3))
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(net, rows))
+    assert_allclose(results, net(rows), atol=1e-12)
+    assert all(y.flags.owndata and y.flags.writeable for y in results)
 
 
 @pytest.mark.parametrize("kind", [list, tuple])

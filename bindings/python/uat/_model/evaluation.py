@@ -41,11 +41,19 @@ class Evaluation(State):
         A category takes its labels, from a frame, a list or an array of objects.
         """
         data, layout = self._as_rows(x)
-        y = np.empty(layout.values, layout.dtype)
-        function = layout.functions.apply
-        if layout.rows > 1:
-            function = interruptible(function, layout.rows * self._size)
-        function(self._model, data, layout.count, address(y))
+        if layout.rows != 1:
+            y = np.empty(layout.values, layout.dtype)
+            function = interruptible(layout.functions.apply, layout.rows * self._size)
+            function(self._model, data, layout.count, address(y))
+            return y
+        try:
+            spare = layout.spare_values.pop()
+        except IndexError:
+            y = np.empty(layout.values, layout.dtype)
+            spare = y, address(y)
+        layout.functions.apply(self._model, data, layout.count, spare[1])
+        y = spare[0].copy()
+        layout.spare_values.append(spare)
         return y
 
     def jacobian(self, x: ArrayLike) -> Array:

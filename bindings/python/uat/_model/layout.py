@@ -2,13 +2,13 @@
 
 import ctypes
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from uat._binding.row_functions import IN_DOUBLE, IN_FLOAT, RowFunctions
-from uat._convert.arrays import DOUBLE, FLOAT, count_rows
+from uat._convert.arrays import DOUBLE, FLOAT, Array, count_rows
 
 # Up to this many values, a copy as bytes takes less time to make than an array's address.
 _SMALL = 256
@@ -25,6 +25,9 @@ class Layout:
     lead: tuple[int, ...]
     values: tuple[int, ...]
     jacobians: tuple[int, ...]
+    # Arrays for one row's values, each with its address, which takes longer to get than a copy. A
+    # call takes one out while it uses it, so that threads never share one.
+    spare_values: list[tuple[Array, object]] = field(default_factory=list)
 
 
 @functools.lru_cache(maxsize=256)
