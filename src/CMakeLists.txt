@@ -47,7 +47,7 @@ set(UAT_STANDARD_HEADERS ${headers} PARENT_SCOPE)
 # ---- Which library has which file ----
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     */*.cc fit/*/*.cc approximate/*/*.cc)
+     */*.cc analysis/*/*.cc fit/*/*.cc approximate/*/*.cc)
 
 # A unity build takes a folder at a time, so its files' private names must differ.
 foreach(source IN LISTS sources)
@@ -81,7 +81,7 @@ take_sources(
 take_sources(seldom network/backward model/encoded_batch)
 take_sources(
   evaluating "network/.*" "model/.*" "kernels/(cpu|simd)" "platform/(environment|interrupt)"
-  "analysis/(equations|scalar_search|solve|solve_rows|system_search|unknown)")
+  analysis/solve "analysis/roots/.*")
 
 function(add_part name type)
   add_library(${name} ${type} ${ARGN})

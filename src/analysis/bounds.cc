@@ -1,9 +1,9 @@
 #include "analysis/bounds.h"
 
-#include "analysis/branch_and_bound.h"
-#include "analysis/extremes.h"
-#include "analysis/piece_enclosure.h"
-#include "analysis/scaled_intervals.h"
+#include "analysis/enclosures/scaled_intervals.h"
+#include "analysis/extremes/branch_and_bound.h"
+#include "analysis/extremes/extremes.h"
+#include "analysis/extremes/piece_enclosure.h"
 #include "model/evaluate.h"
 #include "platform/parallel.h"
 

@@ -1,7 +1,7 @@
 #include "analysis/jacobian_bounds.h"
 
-#include "analysis/extremes.h"
-#include "analysis/slope_enclosure.h"
+#include "analysis/extremes/extremes.h"
+#include "analysis/extremes/slope_enclosure.h"
 #include "platform/interrupt.h"
 #include "platform/parallel.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/solve.h"
 
-#include "analysis/solve_rows.h"
+#include "analysis/roots/solve_rows.h"
 #include "model/evaluate.h"
 #include "platform/parallel.h"
 

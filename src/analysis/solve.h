@@ -1,7 +1,7 @@
 // The inputs that give a target, for any model and any number of rows.
 #pragma once
 
-#include "analysis/equations.h"
+#include "analysis/roots/equations.h"
 
 namespace uat {
 

@@ -6,7 +6,7 @@
 #include "approximate/check.h"
 #include "approximate/logarithms.h"
 #include "base/vectors.h"
-#include "fit/spread_fit.h"
+#include "fit/spread/spread_fit.h"
 #include "fit/table_fit.h"
 #include "model/error_bars.h"
 #include "model/evaluate.h"

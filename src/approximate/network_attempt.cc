@@ -4,7 +4,7 @@
 
 #include "approximate/check.h"
 #include "approximate/growth_rules.h"
-#include "fit/budget.h"
+#include "fit/training/budget.h"
 
 namespace uat {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "fit/settings.h"
-#include "fit/trainer.h"
+#include "fit/training/trainer.h"
 
 namespace uat {
 

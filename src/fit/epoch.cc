@@ -1,8 +1,8 @@
 #include "fit/epoch.h"
 
 #include "base/random.h"
-#include "fit/budget.h"
 #include "fit/coordinates.h"
+#include "fit/training/budget.h"
 
 namespace uat {
 

@@ -4,10 +4,10 @@
 
 #include "base/vectors.h"
 #include "fit/cross_validation.h"
-#include "fit/input_kinds.h"
+#include "fit/encoding/input_kinds.h"
 #include "fit/shape/shaped_fit.h"
-#include "fit/spread_fit.h"
-#include "fit/support_fit.h"
+#include "fit/spread/spread_fit.h"
+#include "fit/support/support_fit.h"
 #include "io/model_file.h"
 #include "network/shape.h"
 

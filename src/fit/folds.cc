@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/random.h"
-#include "fit/selection.h"
+#include "fit/default/selection.h"
 
 namespace uat {
 namespace {

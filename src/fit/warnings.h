@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fit/default_fit.h"
+#include "fit/default/default_fit.h"
 #include "fit/summary.h"
 
 namespace uat {

@@ -1,10 +1,10 @@
 // uat_bounds never gives a limit below the best value that it finds, so a good local search would
 // hide a false relaxation. Here the relaxations stand alone.
-#include "analysis/enclosure.h"
+#include "analysis/enclosures/enclosure.h"
 
 #include <gtest/gtest.h>
 
-#include "analysis/relaxation.h"
+#include "analysis/enclosures/relaxation.h"
 #include "base/random.h"
 #include "network/forward.h"
 #include "platform/float_mode.h"

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "analysis/bounds.h"
-#include "analysis/piece_enclosure.h"
+#include "analysis/extremes/piece_enclosure.h"
 #include "base/random.h"
 #include "model/evaluate.h"
 #include "platform/float_mode.h"

@@ -1,6 +1,6 @@
 // uat_jacobian_bounds never gives a limit inside a slope that it has found, which could hide a
 // false enclosure. Here the enclosures stand alone.
-#include "analysis/slope_enclosure.h"
+#include "analysis/extremes/slope_enclosure.h"
 
 #include <gtest/gtest.h>
 

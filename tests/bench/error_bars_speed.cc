@@ -9,7 +9,7 @@
 #include <ctime>
 
 #include "base/random.h"
-#include "fit/support_fit.h"
+#include "fit/support/support_fit.h"
 #include "io/model_file.h"
 
 namespace {

@@ -1,13 +1,13 @@
 // The default fit's decisions.
-#include "fit/selection.h"
+#include "fit/default/selection.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "fit/clusters.h"
-#include "fit/screen.h"
+#include "fit/default/screen.h"
+#include "fit/levels/clusters.h"
 
 namespace uat {
 namespace {

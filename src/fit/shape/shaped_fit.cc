@@ -1,8 +1,8 @@
 #include "fit/shape/shaped_fit.h"
 
 #include "base/vectors.h"
+#include "fit/encoding/input_kinds.h"
 #include "fit/form/form_search.h"
-#include "fit/input_kinds.h"
 #include "fit/shape/contradiction.h"
 #include "fit/shape/requested_shape.h"
 #include "network/shaped_layers.h"

@@ -4,8 +4,8 @@
 // and whatever it has when it is stopped early has the shape.
 #pragma once
 
-#include "fit/sizing.h"
-#include "fit/trial.h"
+#include "fit/training/sizing.h"
+#include "fit/training/trial.h"
 #include "network/shape.h"
 
 namespace uat {

@@ -1,0 +1,64 @@
+// Testing a fit between the levels of its inputs, and giving it rows there if it swings.
+//
+// level_interpolant.h says what the values there should be. A network that strays from them, by
+// more than the noise and by a fair part of what straight lines would, is fitted again on a table
+// that has such rows too. That costs a second fit, and some digits on the levels themselves.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fit/errors.h"
+#include "fit/levels/level_interpolant.h"
+#include "fit/search/derived_table.h"
+
+namespace uat {
+
+// A swing of 0.01% of the targets' spread is let be. This is its square.
+constexpr double kLeastSwing = 1e-8;
+
+class LevelCheck {
+ public:
+  // `trial` was fitted to the samples' rows. At least one of its level inputs must be crossed.
+  LevelCheck(const Trial& trial, const Samples& samples, std::vector<LevelInput> inputs,
+             int threads);
+  LevelCheck(const LevelCheck&) = delete;
+  LevelCheck& operator=(const LevelCheck&) = delete;
+
+  // How far a trial on the same table is from the interpolant: the mean square in the layers'
+  // coordinates, between the levels.
+  double Swing(const Trial& trial) const;
+  // Whether the first trial's is too much, given its mean squared error on the levels and
+  // the folds' runs of the same candidate.
+  bool Swings(double noise, const std::vector<Trial>& folds) const;
+
+  // Some of the table's rows, and as many between the levels. They last as long as this.
+  FitRows FilledRows();
+
+  // The estimated errors of a trial between the levels.
+  ErrorSummary ErrorsOf(const Trial& trial) const;
+  // Their mean square, in the layers' coordinates.
+  double EstimatedSquare(const Trial& trial) const;
+
+ private:
+  std::vector<double> PredictionsOf(const Trial& trial) const;
+  double MeanSquareFromSmooth(std::span<const double> values) const;
+
+  Samples samples_;
+  int threads_;
+  LevelInterpolant interpolant_;
+  BetweenLevels probes_;
+  double first_swing_;
+  std::vector<double> filled_;  // each row's inputs, targets and weight
+  Observations filled_table_;
+};
+
+// Whether there are so few that leaving one out tests no more than a straight line.
+bool HasUntestableLevels(const LevelInput& input);
+
+// Sentences on the inputs between whose levels little or nothing could be tested.
+std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const LevelInput> inputs,
+                                       bool tested);
+
+}  // namespace uat

@@ -1,0 +1,57 @@
+#include "fit/search/choice_losses.h"
+
+#include "fit/folds.h"
+#include "optimize/objective.h"
+
+namespace uat {
+namespace {
+
+constexpr int64_t kRowsForTrainingLoss = 5000;
+
+double LossOf(const Trial& trial, const Term& term, Monitor& monitor) {
+  const Problem problem{trial.architecture, {term}, {}, monitor};
+  return Objective<double>(problem).Evaluate(trial.run.parameters).loss;
+}
+
+Term SquaresOf(const Samples& samples) {
+  const bool counts = samples.coordinates().counts;
+  const Loss loss{counts ? Loss::kPoisson : Loss::kSquared};
+  return {samples, {{kValues, counts ? 2.0 : 1.0, std::vector(samples.outputs(), loss)}}};
+}
+
+Samples SomeRowsFor(const Trial& trial, const Samples& samples) {
+  return Thinned(samples, kRowsForTrainingLoss, 0).WithColumns(trial.samples.columns());
+}
+
+}  // namespace
+
+double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monitor& monitor) {
+  double sum = 0;
+  for (const Trial& check : choice.checks) {
+    sum += LossOf(check, {*check.held_out, {{kValues, 1, losses}}}, monitor);
+  }
+  return sum / static_cast<double>(choice.checks.size());
+}
+
+double HeldOutSquare(const Choice& choice, Monitor& monitor) {
+  double sum = 0;
+  for (const Trial& check : choice.checks)
+    sum += LossOf(check, SquaresOf(*check.held_out), monitor);
+  return sum / static_cast<double>(choice.checks.size());
+}
+
+double TrainingSquare(const Trial& trial, const Samples& samples, Monitor& monitor) {
+  const Samples some = SomeRowsFor(trial, samples);
+  return LossOf(trial, SquaresOf(some), monitor);
+}
+
+double SlopeMismatch(const Trial& trial, const Samples& samples, Monitor& monitor) {
+  const Samples some = SomeRowsFor(trial, samples);
+  Term term = some.Residuals(std::vector<Loss>(some.outputs()));
+  for (ResidualBlock& block : term.blocks) {
+    block.weight = block.channel == kValues ? 0 : 1 / static_cast<double>(some.slopes());
+  }
+  return LossOf(trial, term, monitor);
+}
+
+}  // namespace uat

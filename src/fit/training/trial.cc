@@ -1,0 +1,44 @@
+#include "fit/training/trial.h"
+
+#include "fit/shape/shaped_trial.h"
+#include "network/create.h"
+
+namespace uat {
+
+void Trial::Restart(Random& random) {
+  run.parameters.clear();
+  method.seed = random.Bits();
+}
+
+void Trial::Start() {
+  Random random(method.seed);
+  fresh = run.parameters.empty();
+  run = {.parameters = fresh ? RandomStart(architecture, random) : run.parameters};
+  if (fresh && steps) steps->Write(architecture, random, run.parameters);
+  ImposeShape(*this, random);
+  method.mini_batches.fixed_first_layer = steps != nullptr;
+  held_out_loss = std::numeric_limits<double>::quiet_NaN();
+}
+
+Trial Averaged(const std::vector<Trial>& trials) {
+  std::vector<Stack> stacks;
+  for (const Trial& trial : trials) stacks.push_back(trial.stack());
+  Stack mean = Blend(stacks, 1 / static_cast<double>(trials.size()));
+  Trial result = trials.front();
+  result.architecture = std::move(mean.architecture);
+  result.run.parameters = std::move(mean.parameters);
+  result.members = std::ssize(trials);
+  return result;
+}
+
+Network Assemble(const Trial& trial, Settings settings) {
+  const Samples& samples = trial.samples;
+  Stack stack =
+      WithUnusedInputs(trial.stack(), samples.columns(), samples.observations().inputs.columns());
+  Network network(std::move(stack.architecture), std::move(stack.parameters), settings);
+  network.SetInputScaling(samples.coordinates().inputs);
+  network.SetOutputScaling(samples.coordinates().outputs);
+  return network;
+}
+
+}  // namespace uat
