@@ -37,7 +37,7 @@ struct FitSummary {
   // For error bars: the errors on more rows before the last training, if `held_out` has few, and
   // networks whose disagreement says where the model is unsure. An output that has no such errors
   // has an RMSE of 0 there.
-  std::optional<ErrorSummary> rough_held_out{};
+  std::optional<ErrorSummary> unpolished_held_out{};
   std::vector<FoldNetwork> fold_networks{};
   bool filled = false;  // whether the model, unlike those networks, had rows between levels
   std::optional<ErrorSummary> between_levels{};  // an estimate, which `held_out` includes

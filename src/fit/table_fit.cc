@@ -106,11 +106,11 @@ void Include(const ErrorSummary& further, ErrorSummary& errors) {
 // which that was far larger.
 std::vector<int64_t> IncludeRoughErrors(const Samples& samples, FitSummary& summary) {
   ErrorSummary& errors = *summary.held_out;
-  const ErrorSummary& rough = *summary.rough_held_out;
+  const ErrorSummary& rough = *summary.unpolished_held_out;
   std::vector<int64_t> uneven;
   for (int64_t output = 0; output < samples.outputs(); ++output) {
     const double gain =
-        GainOverRough(samples.observations(), summary, output, false, samples.team());
+        PolishingFactor(samples.observations(), summary, output, false, samples.team());
     const double rmse = gain * rough.rmse[output];
     if (rmse > kUnevenFolds * errors.rmse[output]) uneven.push_back(output);
     errors.rmse[output] = std::max(errors.rmse[output], rmse);
@@ -205,17 +205,20 @@ class Fitter {
     if (validation_) {
       summary.held_out = errors_on(*validation_);
       summary.held_out_are_validation_rows = true;
-    } else if (!choice.checks.empty()) {
-      summary.held_out = errors_of(choice.checks);
-      if (!choice.rough_checks.empty()) summary.rough_held_out = errors_of(choice.rough_checks);
+    } else if (!choice.held_out_runs.empty()) {
+      summary.held_out = errors_of(choice.held_out_runs);
+      if (!choice.unpolished_runs.empty())
+        summary.unpolished_held_out = errors_of(choice.unpolished_runs);
     }
-    for (const Trial& check : choice.rough_checks.empty() ? choice.checks : choice.rough_checks) {
+    for (const Trial& check :
+         choice.unpolished_runs.empty() ? choice.held_out_runs : choice.unpolished_runs) {
       if (!RunsOnce()) summary.fold_networks.emplace_back(Assemble(check, limited));
     }
     summary.filled = found.filled;
     summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
-    const std::vector<int64_t> uneven =
-        summary.rough_held_out ? IncludeRoughErrors(samples_, summary) : std::vector<int64_t>();
+    const std::vector<int64_t> uneven = summary.unpolished_held_out
+                                            ? IncludeRoughErrors(samples_, summary)
+                                            : std::vector<int64_t>();
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());
     if (!uneven.empty()) {
       summary.warnings.push_back(

@@ -74,10 +74,10 @@ TEST(Selection, OfManyCloseCandidatesTheBestFewAndTheSimplestGoOn) {
 }
 
 TEST(Selection, ARunGivesUpOnlyIfItsTrendCannotReachItsRival) {
-  EXPECT_TRUE(IsHopeless(2.1, 2, 4, 1));
-  EXPECT_FALSE(IsHopeless(4, 2, 4, 1));
-  EXPECT_FALSE(IsHopeless(0.5, 0.9, 4, 1));
-  EXPECT_FALSE(IsHopeless(std::numeric_limits<double>::quiet_NaN(), 100, 4, 1));
+  EXPECT_TRUE(CannotCatchUp(2.1, 2, 4, 1));
+  EXPECT_FALSE(CannotCatchUp(4, 2, 4, 1));
+  EXPECT_FALSE(CannotCatchUp(0.5, 0.9, 4, 1));
+  EXPECT_FALSE(CannotCatchUp(std::numeric_limits<double>::quiet_NaN(), 100, 4, 1));
 }
 
 TEST(Selection, FewRowsNeedALargerGainToJustifyALargerNetwork) {

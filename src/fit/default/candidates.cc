@@ -86,7 +86,7 @@ class CandidateList {
         trial.method);
     trial.method.mini_batches.in_float = true;
     trial.robust = robust;
-    trial.steps = std::move(steps);
+    trial.step_layer = std::move(steps);
     Add(std::move(trial));
   }
 

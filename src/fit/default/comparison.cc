@@ -32,24 +32,25 @@ std::vector<double> Comparison::Scores(const std::vector<Runs>& candidates, size
   return scores;
 }
 
-// Removes each dear candidate that a cheap one beats on every fold.
+// Removes each costly candidate that a cheap one beats on every fold.
 void Comparison::TrainOnFirstFolds(std::vector<Runs>& candidates, size_t folds) const {
   std::vector<Trial*> cheap;
-  std::vector<Trial*> dear;
+  std::vector<Trial*> costly;
   for (Runs& runs : candidates) {
-    for (Trial& run : std::span(runs).first(folds)) (IsDear(run) ? dear : cheap).push_back(&run);
+    for (Trial& run : std::span(runs).first(folds))
+      (IsCostly(run) ? costly : cheap).push_back(&run);
   }
   trainer_.Train("choosing", 0.1, cheap);
   for (size_t fold = 0; fold < folds; ++fold) {
     double best = std::numeric_limits<double>::infinity();
     for (const Runs& runs : candidates) {
-      if (!IsDear(runs[fold])) best = std::min(best, runs[fold].held_out_loss);
+      if (!IsCostly(runs[fold])) best = std::min(best, runs[fold].held_out_loss);
     }
     for (Runs& runs : candidates) runs[fold].rival_loss = best;
   }
-  trainer_.Train("choosing", 0.2, dear);
+  trainer_.Train("choosing", 0.2, costly);
   const auto is_beaten = [](const Trial& run) {
-    return IsDear(run) && run.held_out_loss > *run.rival_loss;
+    return IsCostly(run) && run.held_out_loss > *run.rival_loss;
   };
   std::erase_if(candidates, [&](const Runs& runs) {
     return std::ranges::all_of(std::span(runs).first(folds), is_beaten);
@@ -59,20 +60,20 @@ void Comparison::TrainOnFirstFolds(std::vector<Runs>& candidates, size_t folds) 
   }
 }
 
-// Two dear candidates that the first folds cannot tell apart are about as good, so training both on
-// the other folds would gain little.
-void Comparison::KeepBestDear(std::vector<Runs>& candidates, size_t folds) const {
+// Two costly candidates that the first folds cannot tell apart are about as good, so training both
+// on the other folds would gain little.
+void Comparison::KeepBestCostly(std::vector<Runs>& candidates, size_t folds) const {
   std::vector<int> families;
   std::vector<double> scores;
   for (const Runs& runs : candidates) {
-    if (!IsDear(runs.front())) continue;
+    if (!IsCostly(runs.front())) continue;
     families.push_back(runs.front().family);
     scores.push_back(ScoreOf(std::span(runs).first(folds)));
   }
   if (families.empty()) return;
   const int best = families[Winner(scores, HeldOutRows(folds))];
   std::erase_if(candidates, [&](const Runs& runs) {
-    return IsDear(runs.front()) && runs.front().family != best;
+    return IsCostly(runs.front()) && runs.front().family != best;
   });
 }
 
@@ -89,7 +90,7 @@ std::vector<Runs> Comparison::Finalists(const std::vector<Trial>& candidates,
   }
   const size_t first_folds = FirstFolds(HeldOutRows(1));
   TrainOnFirstFolds(all, first_folds);
-  KeepBestDear(all, first_folds);
+  KeepBestCostly(all, first_folds);
 
   std::vector<Runs> finalists;
   for (const size_t index : Promising(Scores(all, first_folds), HeldOutRows(first_folds))) {

@@ -1,8 +1,8 @@
 // Comparing candidates on held-out rows, with as little training as tells them apart.
 //
-// The cheap candidates train first, on one or two folds. The dear ones then train on the same
+// The cheap candidates train first, on one or two folds. The costly ones then train on the same
 // folds, and each gives up once it cannot catch up with the best of those (Trial::rival_loss). The
-// few that are still promising go on to the other folds, with one dear one at most. This is
+// few that are still promising go on to the other folds, with one costly one at most. This is
 // successive halving (Jamieson and Talwalkar, 2016) with one cut, and a margin in place of a count.
 // The risk is to drop a slow starter.
 #pragma once
@@ -41,7 +41,7 @@ class Comparison {
   std::vector<double> LossesOf(std::span<const Trial> runs) const;
   std::vector<double> Scores(const std::vector<Runs>& candidates, size_t folds) const;
   void TrainOnFirstFolds(std::vector<Runs>& candidates, size_t folds) const;
-  void KeepBestDear(std::vector<Runs>& candidates, size_t folds) const;
+  void KeepBestCostly(std::vector<Runs>& candidates, size_t folds) const;
   double LossOfMean(const std::vector<Runs>& candidates) const;
 
   Trainer& trainer_;

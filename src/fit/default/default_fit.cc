@@ -56,14 +56,14 @@ class Chooser {
     Runs& best = finalists.front();
     const bool noise_free = best.front().method.optimizer == Optimizer::kLevenbergMarquardt &&
                             IsNoiseFree(comparison_->ScoreOf(best));
-    Runs rough = noise_free ? best : Runs();
+    Runs unpolished = noise_free ? best : Runs();
     best = noise_free ? Polish(best) : RestartStalled(best);
     if (settings_.members || noise_free || !GainsFromAveraging(best.front())) {
       return {.result = Averaged(Refit(best, settings_.members.value_or(1), kSoleRefitLength)),
-              .checks = best,
-              .rough_checks = std::move(rough)};
+              .held_out_runs = best,
+              .unpolished_runs = std::move(unpolished)};
     }
-    return {.result = SmallAverage(finalists), .checks = best};
+    return {.result = SmallAverage(finalists), .held_out_runs = best};
   }
 
  private:
@@ -190,8 +190,8 @@ class Chooser {
     member.samples = samples;
     if (member.stochastic()) {
       Follow(ScheduleFor(samples.total_rows(),
-                         WidestTrained(member.architecture, member.steps != nullptr), settings_,
-                         length, member.method.mini_batches.learning_rate),
+                         WidestTrained(member.architecture, member.step_layer != nullptr),
+                         settings_, length, member.method.mini_batches.learning_rate),
              member.method);
     } else if (!member.run.parameters.empty()) {
       Continue(member, kRefit);

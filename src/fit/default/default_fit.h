@@ -28,9 +28,10 @@ namespace uat {
 struct Choice {
   Trial result;
   // Runs of the same candidate that did not see their held-out rows, which estimate its error.
-  std::vector<Trial> checks{};
-  // If the checks were trained on for longer: the runs of all the folds as they were before.
-  std::vector<Trial> rough_checks{};
+  std::vector<Trial> held_out_runs{};
+  // If one run was polished, it alone is among those, and these are the runs of all the folds as
+  // they were before the polish.
+  std::vector<Trial> unpolished_runs{};
   bool too_few_rows = false;  // to hold any out
 };
 

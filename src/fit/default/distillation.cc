@@ -54,7 +54,7 @@ class Distiller {
     const Trial& largest = *std::ranges::max_element(members_, {}, SizeOf);
     const std::optional<Architecture> finer = FinerLayers(largest);
     Trial student =
-        Student(finer.value_or(largest.architecture), kLastStudentLength, largest.steps);
+        Student(finer.value_or(largest.architecture), kLastStudentLength, largest.step_layer);
     if (!finer) student.run.parameters = largest.run.parameters;
     Try(std::move(student));
     return best_;
@@ -90,8 +90,8 @@ class Distiller {
   // More steps and units than a member has, if there is room for twice its parameters.
   std::optional<Architecture> FinerLayers(const Trial& member) const {
     const int64_t size = std::min(SizeAllowance(settings_), kLargestStudent);
-    if (!member.steps || size < 2 * kUsualSize) return std::nullopt;
-    return SteppedLayers(*member.steps, samples_, settings_, size);
+    if (!member.step_layer || size < 2 * kUsualSize) return std::nullopt;
+    return SteppedLayers(*member.step_layer, samples_, settings_, size);
   }
 
   Trial Student(const Architecture& layers, double length,
@@ -102,7 +102,7 @@ class Distiller {
                        length),
            student.method);
     student.method.mini_batches.in_float = true;
-    student.steps = std::move(steps);
+    student.step_layer = std::move(steps);
     student.Restart(random_);
     return student;
   }

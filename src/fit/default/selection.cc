@@ -59,7 +59,8 @@ constexpr double kNoisyLoss = 0.01;
 // networks reach it on smooth functions within a candidate's steps.
 constexpr double kNoiseFreeLoss = 2e-5;
 
-// Each stage of a refit starts near its optimum, so the last and dearest needs only a few steps.
+// Each stage of a refit starts near its optimum, so the last and most costly needs only a few
+// steps.
 constexpr int64_t kRefitGrowth = 8;
 
 std::vector<size_t> Within(double margin, std::span<const double> scores) {
@@ -114,9 +115,9 @@ double ScoreAfterRefit(double score, bool mini_batch) {
 
 size_t FirstFolds(int64_t held_out_rows) { return held_out_rows >= kEnoughForOneFold ? 1 : 2; }
 
-bool IsHopeless(double before, double now, int64_t looks_left, double rival) {
+bool CannotCatchUp(double before, double now, int64_t tests_left, double rival) {
   if (std::isnan(before)) return false;
-  return now * std::pow(std::min(now / before, 1.0), looks_left) > rival;
+  return now * std::pow(std::min(now / before, 1.0), tests_left) > rival;
 }
 
 double Negligible(int64_t held_out_rows) {

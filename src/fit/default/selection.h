@@ -29,7 +29,7 @@ size_t FirstFolds(int64_t held_out_rows);
 
 // Whether a run would stay behind its rival even if its held-out loss went on falling by the factor
 // from `before` to `now` at each of the looks that are left. `before` is NaN at the first look.
-bool IsHopeless(double before, double now, int64_t looks_left, double rival);
+bool CannotCatchUp(double before, double now, int64_t tests_left, double rival);
 
 // The part of a loss on this many held-out rows that is too small to be worth a larger network.
 double Negligible(int64_t held_out_rows);

@@ -24,13 +24,13 @@ constexpr int kRoundsOfMeans = 3;
 
 // These bound the work, which is a few seconds at most and cannot be interrupted.
 constexpr int64_t kRowsForCodes = 500'000;
-constexpr int64_t kResidualsForGuide = 5000;
-constexpr int64_t kLeastRowsForGuide = 200;
-constexpr int64_t kGuideWeights = 300;
-constexpr int64_t kLeastGuideWidth = 3;
-constexpr int64_t kMostGuideWidth = 16;
-constexpr int64_t kMostSecondOrderGuide = 1000;  // parameters
-constexpr int64_t kGuideSteps = 12;
+constexpr int64_t kResidualsForPilot = 5000;
+constexpr int64_t kLeastRowsForPilot = 200;
+constexpr int64_t kPilotWeights = 300;
+constexpr int64_t kLeastPilotWidth = 3;
+constexpr int64_t kMostPilotWidth = 16;
+constexpr int64_t kMostSecondOrderPilot = 1000;  // parameters
+constexpr int64_t kPilotSteps = 12;
 constexpr int64_t kMostMoments = 256;  // of a label's residuals, for the first codes
 
 // The least variance of a standardised residual, which keeps the normal equations well conditioned.
@@ -66,19 +66,19 @@ class CodeLearner {
   }
 
   Encoding Learn(std::span<const int64_t> categories) {
-    const Network without_codes = FitGuide({});
+    const Network without_codes = FitPilot({});
     for (const int64_t input : categories) {
       SetCodes(input, FirstCodes(without_codes, input).Draws(random_));
     }
     std::vector<double> parameters;
     for (int round = 0; round < kCodeRounds; ++round) {
-      const Network guide = FitGuide(std::move(parameters));
+      const Network pilot = FitPilot(std::move(parameters));
       for (const int64_t input : categories) {
-        const CodePosteriors posteriors = ImprovedCodes(guide, input);
+        const CodePosteriors posteriors = ImprovedCodes(pilot, input);
         const bool draws = round < kCodeRounds - kRoundsOfMeans;
         SetCodes(input, draws ? posteriors.Draws(random_) : posteriors.CrossFittedMeans());
       }
-      parameters = guide.parameters();
+      parameters = pilot.parameters();
     }
     return Encoding(inputs_);
   }
@@ -92,15 +92,15 @@ class CodeLearner {
   // The small network, in the layers' coordinates. With no parameters it starts at random. One
   // layer of softplus is nearly linear in the codes; deep tanh layers fold them into needless
   // directions.
-  Network FitGuide(std::vector<double> parameters) {
-    const int64_t width = std::clamp(kGuideWeights / (samples_.inputs() + samples_.outputs()),
-                                     kLeastGuideWidth, kMostGuideWidth);
+  Network FitPilot(std::vector<double> parameters) {
+    const int64_t width = std::clamp(kPilotWeights / (samples_.inputs() + samples_.outputs()),
+                                     kLeastPilotWidth, kMostPilotWidth);
     const Architecture layers = Architecture::Uniform(samples_.inputs(), {&width, 1},
                                                       samples_.outputs(), {Activation::kSoftplus});
     const Samples rows =
-        Thinned(samples_, std::max(kLeastRowsForGuide, kResidualsForGuide / samples_.outputs()), 0);
-    Method method{.steps = kGuideSteps, .evidence = Evidence::kCautious};
-    if (layers.parameter_count() > kMostSecondOrderGuide) method.optimizer = Optimizer::kLbfgs;
+        Thinned(samples_, std::max(kLeastRowsForPilot, kResidualsForPilot / samples_.outputs()), 0);
+    Method method{.steps = kPilotSteps, .evidence = Evidence::kCautious};
+    if (layers.parameter_count() > kMostSecondOrderPilot) method.optimizer = Optimizer::kLbfgs;
     Run run{.parameters =
                 parameters.empty() ? RandomStart(layers, random_) : std::move(parameters)};
     Optimize(
@@ -110,7 +110,7 @@ class CodeLearner {
     return {layers, std::move(run.parameters), {.threads = monitor_.threads()}};
   }
 
-  void ForEachRow(const Network& guide, FunctionRef<void(const Linearized&)> visit) const {
+  void ForEachRow(const Network& pilot, FunctionRef<void(const Linearized&)> visit) const {
     constexpr int64_t kEntriesAtOnce = 1 << 18;
     const int64_t inputs = samples_.inputs();
     const int64_t outputs = samples_.outputs();
@@ -127,7 +127,7 @@ class CodeLearner {
       const Matrix jacobians(weights[rows], rows, inputs * outputs);
       samples_.GatherInputs(positions, x);
       samples_.GatherTargets(positions, kValues, residuals, weights);
-      Jacobian<double>(guide, x, y, jacobians);
+      Jacobian<double>(pilot, x, y, jacobians);
       for (int64_t index = 0; index < rows; ++index) {
         AddScaled(residuals.Row(index), -1, y.Row(index));
         visit({samples_.Row(first + index), x.Row(index), residuals.Row(index), weights.Row(index),
@@ -137,10 +137,10 @@ class CodeLearner {
   }
 
   // One over each output's mean squared residual.
-  std::vector<double> Precisions(const Network& guide) const {
+  std::vector<double> Precisions(const Network& pilot) const {
     const int64_t outputs = samples_.outputs();
     std::vector<double> sums(2 * outputs);
-    ForEachRow(guide, [&](const Linearized& at) {
+    ForEachRow(pilot, [&](const Linearized& at) {
       for (int64_t output = 0; output < outputs; ++output) {
         sums[output] += at.weights[output];
         sums[outputs + output] += at.weights[output] * std::pow(at.residuals[output], 2);
@@ -170,14 +170,14 @@ class CodeLearner {
     }
   }
 
-  CodePosteriors FirstCodes(const Network& guide, int64_t input) const {
-    const std::vector<double> precisions = Precisions(guide);
+  CodePosteriors FirstCodes(const Network& pilot, int64_t input) const {
+    const std::vector<double> precisions = Precisions(pilot);
     const int64_t levels = inputs_[input].levels();
     std::vector<double> moments(
         std::min(kMostMoments, samples_.outputs() * (1 + samples_.inputs())));
     std::vector<double> storage(levels * moments.size());
     const Matrix sums(storage.data(), levels, std::ssize(moments));
-    ForEachRow(guide, [&](const Linearized& at) {
+    ForEachRow(pilot, [&](const Linearized& at) {
       WriteMoments(at, precisions, moments);
       AddScaled(sums.Row(LevelAt(at.row, input)), 1, moments);
     });
@@ -190,7 +190,7 @@ class CodeLearner {
     const std::vector<double> singular_values = RightSingularVectors(sums);
 
     CodePosteriors posteriors(levels, kCodeParts);
-    ForEachRow(guide, [&](const Linearized& at) {
+    ForEachRow(pilot, [&](const Linearized& at) {
       WriteMoments(at, precisions, moments);
       for (int64_t axis = 0; axis < std::min(kLearntCodeWidth, std::ssize(singular_values));
            ++axis) {
@@ -206,11 +206,11 @@ class CodeLearner {
     return posteriors;
   }
 
-  CodePosteriors ImprovedCodes(const Network& guide, int64_t input) const {
-    const std::vector<double> precisions = Precisions(guide);
+  CodePosteriors ImprovedCodes(const Network& pilot, int64_t input) const {
+    const std::vector<double> precisions = Precisions(pilot);
     const int64_t first = encoding_.offset(input);
     CodePosteriors posteriors(inputs_[input].levels(), kCodeParts);
-    ForEachRow(guide, [&](const Linearized& at) {
+    ForEachRow(pilot, [&](const Linearized& at) {
       const int64_t part = groups_.PartOf(at.row, kCodeParts);
       for (int64_t output = 0; output < samples_.outputs(); ++output) {
         Code slopes{};

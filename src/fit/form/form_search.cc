@@ -320,7 +320,7 @@ class FormSearch {
     FitSummary& summary = result.fit.summary;
     summary.stop_reason = StopReason::kConverged;
     summary.warnings.clear();
-    summary.rough_held_out.reset();
+    summary.unpolished_held_out.reset();
     summary.fold_networks.clear();
     std::erase_if(summary.unused_inputs,
                   [&](int64_t input) { return std::ranges::count(plan.columns, input) > 0; });

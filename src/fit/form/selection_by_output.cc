@@ -223,7 +223,7 @@ FitSummary SelectionByOutput::SelectedSummary() const {
   FitSummary joined = (with_network != parts.end() ? *with_network : parts.front()).fit->summary;
   if (parts.size() == 1) return joined;
   joined.held_out = JoinedErrors(parts, &FitSummary::held_out);
-  joined.rough_held_out = JoinedErrors(parts, &FitSummary::rough_held_out);
+  joined.unpolished_held_out = JoinedErrors(parts, &FitSummary::unpolished_held_out);
   joined.fold_networks = JoinedFolds(parts);
   for (const PartInUse& part : parts) {
     joined.filled |= part.fit->summary.filled;

@@ -27,7 +27,7 @@ constexpr double kAgreedSwingOverStraightLines = 0.25;
 
 constexpr size_t kUntestableLevels = 3;
 // With up to this many, few can be left out, and the rest are too few for the higher polynomials.
-constexpr size_t kRoughlyTestedLevels = 5;
+constexpr size_t kWeaklyTestedLevels = 5;
 // An input that could not be tested for another reason is mentioned up to this many.
 constexpr size_t kLevelsWorthAWarning = 12;
 
@@ -156,15 +156,15 @@ std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const L
                                        bool tested) {
   std::vector<int64_t> too_few;
   std::vector<int64_t> untested;
-  std::vector<int64_t> roughly_tested;
+  std::vector<int64_t> weakly_tested;
   for (const LevelInput& input : inputs) {
     const int64_t source = samples.observations().Source(samples.columns()[input.index]);
     if (HasUntestableLevels(input)) {
       too_few.push_back(source);
     } else if (input.levels.size() <= kLevelsWorthAWarning && !(tested && input.crossed)) {
       untested.push_back(source);
-    } else if (input.levels.size() <= kRoughlyTestedLevels) {
-      roughly_tested.push_back(source);
+    } else if (input.levels.size() <= kWeaklyTestedLevels) {
+      weakly_tested.push_back(source);
     }
   }
   std::vector<std::string> warnings;
@@ -177,8 +177,8 @@ std::vector<std::string> LevelWarnings(const Samples& samples, std::span<const L
     warnings.push_back(Join("There are few levels of ", Numbered("input", untested),
                             ", and none could be held out, so nothing between them was tested."));
   }
-  if (!roughly_tested.empty()) {
-    warnings.push_back(Join("Only two or three levels of ", Numbered("input", roughly_tested),
+  if (!weakly_tested.empty()) {
+    warnings.push_back(Join("Only two or three levels of ", Numbered("input", weakly_tested),
                             " could be held out, so the error between them is a rough estimate."));
   }
   return warnings;

@@ -27,17 +27,17 @@ Samples SomeRowsFor(const Trial& trial, const Samples& samples) {
 
 double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monitor& monitor) {
   double sum = 0;
-  for (const Trial& check : choice.checks) {
-    sum += LossOf(check, {*check.held_out, {{kValues, 1, losses}}}, monitor);
+  for (const Trial& run : choice.held_out_runs) {
+    sum += LossOf(run, {*run.held_out, {{kValues, 1, losses}}}, monitor);
   }
-  return sum / static_cast<double>(choice.checks.size());
+  return sum / static_cast<double>(choice.held_out_runs.size());
 }
 
 double HeldOutSquare(const Choice& choice, Monitor& monitor) {
   double sum = 0;
-  for (const Trial& check : choice.checks)
-    sum += LossOf(check, SquaresOf(*check.held_out), monitor);
-  return sum / static_cast<double>(choice.checks.size());
+  for (const Trial& run : choice.held_out_runs)
+    sum += LossOf(run, SquaresOf(*run.held_out), monitor);
+  return sum / static_cast<double>(choice.held_out_runs.size());
 }
 
 double TrainingSquare(const Trial& trial, const Samples& samples, Monitor& monitor) {

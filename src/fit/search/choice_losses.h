@@ -7,7 +7,7 @@
 
 namespace uat {
 
-// The mean over the choice's checks of their loss on the values of their held-out rows.
+// The mean over the choice's held-out runs of their loss on the values of their held-out rows.
 double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monitor& monitor);
 
 // The mean squared error of those values. For counts it is the deviance, which is near that of

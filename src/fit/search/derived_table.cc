@@ -72,8 +72,8 @@ FitRows DerivedTable::rows() const {
 
 Choice Transformed(Choice choice, FunctionRef<Trial(const Trial&)> change) {
   choice.result = change(choice.result);
-  for (Trial& check : choice.checks) check = change(check);
-  for (Trial& check : choice.rough_checks) check = change(check);
+  for (Trial& run : choice.held_out_runs) run = change(run);
+  for (Trial& run : choice.unpolished_runs) run = change(run);
   return choice;
 }
 

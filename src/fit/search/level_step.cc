@@ -19,7 +19,7 @@ constexpr double kFarAboveHeldOut = 25;
 
 // The runs of all the folds.
 const std::vector<Trial>& FoldRuns(const Choice& choice) {
-  return choice.rough_checks.empty() ? choice.checks : choice.rough_checks;
+  return choice.unpolished_runs.empty() ? choice.held_out_runs : choice.unpolished_runs;
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ void TableSearch::FitWithFilledRows(LevelCheck& check, const Samples& samples, d
   const double lost = TrainingSquare(filled, samples, monitor_) - first_loss;
   if (check.Swing(filled) + lost >= check.Swing(found_->choice.result)) return;
   found_->filled = true;
-  Keep({filled, found_->choice.checks, found_->choice.rough_checks});
+  Keep({filled, found_->choice.held_out_runs, found_->choice.unpolished_runs});
 }
 
 // Warns, and returns true, if the folds' networks disagree by far more than their held-out error

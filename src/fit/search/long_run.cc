@@ -34,21 +34,21 @@ std::optional<Choice> LongRun(Trainer& trainer, const Choice& first, const FitSe
   if (settings.members || !settings.optimizer.Suit(Optimizer::kLevenbergMarquardt)) {
     return std::nullopt;
   }
-  const Trial& check = first.checks.front();
-  const std::optional<Architecture> layers = LongRunLayers(check.samples, settings);
+  const Trial& first_run = first.held_out_runs.front();
+  const std::optional<Architecture> layers = LongRunLayers(first_run.samples, settings);
   if (!layers) return std::nullopt;
-  std::vector trials{NewTrial(check.samples, *layers, Optimizer::kLevenbergMarquardt,
+  std::vector trials{NewTrial(first_run.samples, *layers, Optimizer::kLevenbergMarquardt,
                               settings.optimizer, Evidence::kMacKay)};
   Trial& trial = trials.front();
-  trial.held_out = check.held_out;
+  trial.held_out = first_run.held_out;
   trial.method.steps = AffordableSteps(trial, settings, kLongRun);
   trial.method.chord_steps = true;
   trial.method.seed = settings.seed;
   trainer.Train("polishing", 0.8, trials);
-  if (trial.held_out_loss >= check.held_out_loss) return std::nullopt;
+  if (trial.held_out_loss >= first_run.held_out_loss) return std::nullopt;
 
   const Trial tested = trial;
-  trial.samples = Thinned(first.result.samples, kLongRunGrowth * check.samples.total_rows(), 0);
+  trial.samples = Thinned(first.result.samples, kLongRunGrowth * first_run.samples.total_rows(), 0);
   trial.held_out.reset();
   trial.method.steps = AffordableSteps(trial, settings, kLongRunRefit);
   trial.method.damping = trial.run.damping;

@@ -11,8 +11,8 @@
 
 namespace uat {
 
-// Trains on the fold of the first choice's first check, and then refits on all its rows. There is
-// no result if the settings do not allow such a run, or if it does no better on that fold.
+// Trains on the fold of the first choice's first held-out run, and then refits on all its rows.
+// There is no result if the settings do not allow such a run, or if it does no better on that fold.
 std::optional<Choice> LongRun(Trainer& trainer, const Choice& first, const FitSettings& settings);
 
 }  // namespace uat

@@ -53,13 +53,13 @@ Choice BestSoFar(const Trainer& trainer) {
   Choice choice{*trainer.Best()};
   Trial& best = choice.result;
   if (best.run.steps == 0 && best.fresh) std::ranges::fill(best.run.parameters, 0);
-  if (best.held_out) choice.checks = {best};
+  if (best.held_out) choice.held_out_runs = {best};
   return choice;
 }
 
 Choice FitReduced(Trainer& trainer, const FitRows& rows, const FitSettings& settings, bool exact) {
   Choice first = DefaultFit(trainer, rows.training, rows.validation, settings);
-  if (!exact || first.checks.empty()) return first;
+  if (!exact || first.held_out_runs.empty()) return first;
   return LongRun(trainer, first, settings).value_or(std::move(first));
 }
 
@@ -120,7 +120,7 @@ void TableSearch::RunOnce(const Network* start) {
 
 void TableSearch::Choose() {
   Keep(FitOutputs(rows_, settings_));
-  if (!settings_.searches || found_->choice.checks.empty()) return;
+  if (!settings_.searches || found_->choice.held_out_runs.empty()) return;
   if (rows_.training.slopes() > 0 && !settings_.jacobian_weight) WeighSlopes();
   TryWaves();
   CheckLevels();
@@ -162,7 +162,8 @@ Choice TableSearch::FitOutputs(const FitRows& rows, const FitSettings& settings)
     const Components components(samples);
     if (components.Suffice()) {
       const Choice reduced = FitComponents(rows, settings, components);
-      if (reduced.checks.empty() || LeavesOnlyNoise(rows, settings, components)) return reduced;
+      if (reduced.held_out_runs.empty() || LeavesOnlyNoise(rows, settings, components))
+        return reduced;
       const Choice whole = FitAsTheyAre(rows, settings);
       return ValueLoss(whole) < ValueLoss(reduced) ? whole : reduced;
     }
@@ -187,7 +188,7 @@ bool TableSearch::LeavesOnlyNoise(const FitRows& rows, FitSettings settings,
   table.ReplaceTargets(1, [&](auto from, auto to) { to[0] = all.Standardized(from, count); });
   settings.effort *= kEffortOnNoise;
   const Choice choice = FitAsTheyAre(table.rows(), settings);
-  return choice.checks.empty() || HeldOutSquare(choice, monitor_) > kLeftOfNoise;
+  return choice.held_out_runs.empty() || HeldOutSquare(choice, monitor_) > kLeftOfNoise;
 }
 
 Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settings,
@@ -211,7 +212,7 @@ Choice TableSearch::FitComponents(const FitRows& rows, const FitSettings& settin
         },
         [&](Trainer& trainer) {
           Choice fitted = FitReduced(trainer, reduced, own, all.LookExact());
-          of_network = fitted.checks.empty() ? 0 : HeldOutSquare(fitted, monitor_);
+          of_network = fitted.held_out_runs.empty() ? 0 : HeldOutSquare(fitted, monitor_);
           return fitted;
         });
     if (of_network + all.ShareBeyond(count) < least_loss || !best) best = choice;

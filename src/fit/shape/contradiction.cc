@@ -12,18 +12,18 @@ namespace {
 
 // An error below this part of the targets' spread leaves no room for a contradiction that matters.
 constexpr double kErrorThatAgrees = 3e-4;
-// The witness needs no polish, and no more rows than a default fit would choose on.
-constexpr double kEffortOfWitness = 0.25;
-constexpr int64_t kRowsForWitness = 12'000;
+// The free fit needs no polish, and no more rows than a default fit would choose on.
+constexpr double kEffortOfFreeFit = 0.25;
+constexpr int64_t kRowsForFreeFit = 12'000;
 // The RMSE of two good fits, on n held-out rows, differs by less than this share plus this / √n.
 constexpr double kUsualDifference = 0.03;
 constexpr double kChanceDifference = 1.5;
 // Slopes are compared on the rows that were fitted, which flatter the freer model.
 constexpr double kClearlyWorseSlopes = 2;
-// In a true contradiction, the witness's distance from the shape is all of the excess. Lines find
-// only part of that distance, and the witness's own noise gives a tenth or two.
+// In a true contradiction, the free fit's distance from the shape is all of the excess. Lines find
+// only part of that distance, and the free fit's own noise gives a tenth or two.
 constexpr double kLeastShareOfExcess = 0.3;
-// Without a contradiction, an error this many times the witness's is still worth knowing of.
+// Without a contradiction, an error this many times the free fit's is still worth knowing of.
 constexpr double kCostWorthAWarning = 2;
 constexpr size_t kMostShapeWarnings = 5;
 
@@ -38,8 +38,8 @@ double RestOf(double whole, double part) {
 }
 
 // Without held-out rows, the training error stands in. That can only hide a contradiction in the
-// shaped fit. The witness lacks them only if the rows are so few that they are taken to be exact.
-// The witness is not tested between levels, so that part of the error is left out.
+// shaped fit. The free fit lacks them only if the rows are so few that they are taken to be exact.
+// The free fit is not tested between levels, so that part of the error is left out.
 ErrorSummary ErrorsToCompare(const FitSummary& summary) {
   ErrorSummary errors = summary.held_out.value_or(summary.training);
   if (!summary.between_levels || summary.held_out_are_validation_rows) return errors;
@@ -50,7 +50,7 @@ ErrorSummary ErrorsToCompare(const FitSummary& summary) {
 }
 
 // A default fit that reads the columns as the model does.
-FitSettings WitnessSettings(const Model& model, const FitSettings& given) {
+FitSettings FreeFitSettings(const Model& model, const FitSettings& given) {
   FitSettings settings = ParseFitSettings({});
   settings.log_inputs.clear();
   settings.missing_inputs.clear();
@@ -68,14 +68,15 @@ FitSettings WitnessSettings(const Model& model, const FitSettings& given) {
   settings.missing_targets = given.missing_targets;
   settings.loss = given.loss;
   settings.searches = false;
-  settings.effort = kEffortOfWitness * std::min(given.effort, 1.0);
+  settings.effort = kEffortOfFreeFit * std::min(given.effort, 1.0);
   settings.seed = given.seed;
   return settings;
 }
 
 // A table with gaps keeps all its rows, as only a few of them may have some column.
-TableFit FitWitness(const Data& free, int64_t rows, const FitSettings& settings, Monitor& monitor) {
-  const uint64_t parts = free.training.has_gaps ? 1 : CeilDivide(rows, kRowsForWitness);
+TableFit FitWithoutShape(const Data& free, int64_t rows, const FitSettings& settings,
+                         Monitor& monitor) {
+  const uint64_t parts = free.training.has_gaps ? 1 : CeilDivide(rows, kRowsForFreeFit);
   return FitTable(free, nullptr, settings, monitor,
                   [&](int64_t row) { return RowKey(free.training, row, 0) % parts == 0; });
 }
@@ -102,8 +103,8 @@ struct Excess {
   std::string evidence{};
 };
 
-// One property of a rule, with the witness's distance from it in each output.
-struct Breach {
+// One property of a rule, with the free fit's distance from it in each output.
+struct Violation {
   std::string property;
   std::vector<double> distances;
 };
@@ -128,15 +129,15 @@ class ShapeCheck {
     });
   }
 
-  std::vector<std::string> Warnings(const TableFit& witness) const {
-    const std::vector<Excess> excesses = Excesses(witness);
+  std::vector<std::string> Warnings(const TableFit& free_fit) const {
+    const std::vector<Excess> excesses = Excesses(free_fit);
     std::vector<std::string> warnings;
     for (const ShapeRule& rule : fit_.model.shape()->rules()) {
-      std::vector<Breach> breaches;
+      std::vector<Violation> violations;
       for (const int64_t output : rule.outputs) {
         if (excesses[output].with == 0 || warnings.size() == kMostShapeWarnings) continue;
-        if (breaches.empty()) breaches = Breaches(rule, witness.model);
-        if (auto warning = Warning(output, excesses[output], breaches)) {
+        if (violations.empty()) violations = Violations(rule, free_fit.model);
+        if (auto warning = Warning(output, excesses[output], violations)) {
           warnings.push_back(std::move(*warning));
         }
       }
@@ -146,10 +147,10 @@ class ShapeCheck {
 
  private:
   // Targets that do not vary only fix a level, as for an energy that is known by its slopes.
-  std::vector<Excess> Excesses(const TableFit& witness) const {
+  std::vector<Excess> Excesses(const TableFit& free_fit) const {
     const ErrorSummary& with = errors_;
-    const ErrorSummary without = ErrorsToCompare(witness.summary);
-    const std::vector<double> slopes_without = probes_.SlopeErrors(witness.model);
+    const ErrorSummary without = ErrorsToCompare(free_fit.summary);
+    const std::vector<double> slopes_without = probes_.SlopeErrors(free_fit.model);
     std::vector<Excess> excesses(spreads_.size());
     for (size_t output = 0; output < excesses.size(); ++output) {
       const double margin = Margin(with, without, output, team_);
@@ -165,32 +166,32 @@ class ShapeCheck {
     return excesses;
   }
 
-  std::vector<Breach> Breaches(const ShapeRule& rule, const Model& witness) const {
-    std::vector<Breach> breaches;
+  std::vector<Violation> Violations(const ShapeRule& rule, const Model& free_fit) const {
+    std::vector<Violation> violations;
     for (const int64_t input : rule.increasing) {
-      breaches.push_back(
-          {Join("increasing in input ", input), probes_.DistanceFromMonotone(witness, input, 1)});
+      violations.push_back(
+          {Join("increasing in input ", input), probes_.DistanceFromMonotone(free_fit, input, 1)});
     }
     for (const int64_t input : rule.decreasing) {
-      breaches.push_back(
-          {Join("decreasing in input ", input), probes_.DistanceFromMonotone(witness, input, -1)});
+      violations.push_back(
+          {Join("decreasing in input ", input), probes_.DistanceFromMonotone(free_fit, input, -1)});
     }
     for (const int64_t input : rule.convex) {
-      breaches.push_back(
-          {Join("convex in input ", input), probes_.DistanceFromConvex(witness, {&input, 1})});
+      violations.push_back(
+          {Join("convex in input ", input), probes_.DistanceFromConvex(free_fit, {&input, 1})});
     }
     if (rule.convex.size() > 1) {
-      breaches.push_back({Join("convex in ", Numbered("input", rule.convex)),
-                          probes_.DistanceFromConvex(witness, rule.convex)});
+      violations.push_back({Join("convex in ", Numbered("input", rule.convex)),
+                            probes_.DistanceFromConvex(free_fit, rule.convex)});
     }
-    return breaches;
+    return violations;
   }
 
-  // It names the property that is breached most.
+  // It names the property that is violated most.
   std::optional<std::string> Warning(int64_t output, const Excess& excess,
-                                     std::span<const Breach> breaches) const {
-    const auto distance = [&](const Breach& breach) { return breach.distances[output]; };
-    const Breach& worst = *std::ranges::max_element(breaches, {}, distance);
+                                     std::span<const Violation> violations) const {
+    const auto distance = [&](const Violation& violation) { return violation.distances[output]; };
+    const Violation& worst = *std::ranges::max_element(violations, {}, distance);
     const std::string which = spreads_.size() == 1 ? "" : Join(" for output ", output);
     if (distance(worst) >= kLeastShareOfExcess * RestOf(excess.with, excess.without)) {
       return Join("The data contradict the shape: they are not ", worst.property, which,
@@ -210,7 +211,7 @@ class ShapeCheck {
   std::vector<double> slope_errors_;
 };
 
-std::vector<std::string> CompareWithWitness(Data free, const TableFit& fit,
+std::vector<std::string> CompareWithFreeFit(Data free, const TableFit& fit,
                                             const FitSettings& settings, Monitor& monitor) {
   free.training.shape.reset();
   free.training.slope_weight = fit.summary.jacobian_weight.value_or(1);
@@ -221,12 +222,13 @@ std::vector<std::string> CompareWithWitness(Data free, const TableFit& fit,
   const ShapeCheck check(fit, samples);
   if (check.AgreesClosely()) return {};
 
-  const FitSettings quick = WitnessSettings(fit.model, settings);
-  std::optional<TableFit> witness;
-  monitor.WhileShowing([&] { return fit.model; },
-                       [&] { witness = FitWitness(free, samples.total_rows(), quick, monitor); });
-  if (WasStopped(witness->summary)) return Untested("the call was stopped first");
-  return check.Warnings(*witness);
+  const FitSettings quick = FreeFitSettings(fit.model, settings);
+  std::optional<TableFit> free_fit;
+  monitor.WhileShowing(
+      [&] { return fit.model; },
+      [&] { free_fit = FitWithoutShape(free, samples.total_rows(), quick, monitor); });
+  if (WasStopped(free_fit->summary)) return Untested("the call was stopped first");
+  return check.Warnings(*free_fit);
 }
 
 }  // namespace
@@ -235,7 +237,7 @@ std::vector<std::string> ContradictionWarnings(const Data& data, const TableFit&
                                                const FitSettings& settings, Monitor& monitor) {
   if (WasStopped(fit.summary)) return Untested("the call was stopped first");
   try {
-    return CompareWithWitness(data, fit, settings, monitor);
+    return CompareWithFreeFit(data, fit, settings, monitor);
   } catch (const Error& error) {
     // Rows that can continue a model may be too few for a new one. All ranks find that together.
     if (error.fault() != Fault::kInvalidData) throw;

@@ -49,7 +49,7 @@ void ImposeShape(Trial& trial, Random& random) {
   if (shape.empty()) {
     trial.signs.clear();
   } else if (trial.fresh) {
-    const int64_t fixed = trial.steps ? 1 : 0;
+    const int64_t fixed = trial.step_layer ? 1 : 0;
     trial.signs = SignsFor(layers, shape, parameters, fixed);
     AdaptStart(layers, trial.signs, random, parameters, fixed);
   } else if (trial.signs.size() != parameters.size() || !HaveSigns(trial.signs, parameters)) {

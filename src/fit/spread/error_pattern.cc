@@ -8,25 +8,25 @@
 namespace uat {
 namespace {
 
-constexpr uint64_t kShapeParts = 3;
+constexpr uint64_t kPatternParts = 3;
 constexpr int kScoringRounds = 3;
 constexpr int64_t kStepsInScoringRound = 16;  // past the first change of the penalty
 
 // A hidden unit for every so many rows, up to the most.
-constexpr int64_t kRowsForShapeUnit = 50;
-constexpr int64_t kMostShapeUnits = 6;
-constexpr int64_t kMostShapeWeights = 150;
+constexpr int64_t kRowsForPatternUnit = 50;
+constexpr int64_t kMostPatternUnits = 6;
+constexpr int64_t kMostPatternWeights = 150;
 
 // One error counts for at most this many times its expected size, so that an outlier moves little.
 constexpr double kMostErrorOverSize = 6;
 // The pattern is kept within this factor of the mean, as a logarithm.
-constexpr double kMostLogShape = 5;
-constexpr int kTrustSteps = 10;
+constexpr double kMostLogSize = 5;
+constexpr int kShrinkageSteps = 10;
 
 SmallRegression ScoredMember(const RegressionRows& rows, uint64_t seed, int threads) {
   const auto [inputs, sizes, weights] = rows;
-  const int64_t width = std::min({inputs.rows / kRowsForShapeUnit, kMostShapeUnits,
-                                  kMostShapeWeights / (inputs.columns + sizes.columns)});
+  const int64_t width = std::min({inputs.rows / kRowsForPatternUnit, kMostPatternUnits,
+                                  kMostPatternWeights / (inputs.columns + sizes.columns)});
   SmallRegression member(inputs.columns, width < 2 ? 0 : width, sizes.columns, true, seed);
   std::vector<double> working(sizes.rows * sizes.columns);
   for (int round = 0; round < kScoringRounds; ++round) {
@@ -41,22 +41,22 @@ SmallRegression ScoredMember(const RegressionRows& rows, uint64_t seed, int thre
 }
 
 // The factor on the logarithms with the greatest likelihood, for Laplace errors of the best scale.
-double BestTrust(const RegressionRows& rows, Matrix<const double> shape, int64_t target) {
+double BestShrinkage(const RegressionRows& rows, Matrix<const double> pattern, int64_t target) {
   double best = 0;
   double least = std::numeric_limits<double>::infinity();
-  for (int step = 0; step <= kTrustSteps; ++step) {
-    const double trust = static_cast<double>(step) / kTrustSteps;
+  for (int step = 0; step <= kShrinkageSteps; ++step) {
+    const double shrinkage = static_cast<double>(step) / kShrinkageSteps;
     double total = 0;
     double logarithms = 0;
     double ratios = 0;
-    for (int64_t row = 0; row < shape.rows; ++row) {
+    for (int64_t row = 0; row < pattern.rows; ++row) {
       const double weight = rows.weights[row][target];
       total += weight;
-      logarithms += weight * trust * shape[row][target];
-      ratios += weight * rows.targets[row][target] * std::exp(-trust * shape[row][target]);
+      logarithms += weight * shrinkage * pattern[row][target];
+      ratios += weight * rows.targets[row][target] * std::exp(-shrinkage * pattern[row][target]);
     }
     const double cost = logarithms / total + std::log(ratios / total);
-    if (cost < least) best = trust;
+    if (cost < least) best = shrinkage;
     least = std::min(least, cost);
   }
   return best;
@@ -64,17 +64,17 @@ double BestTrust(const RegressionRows& rows, Matrix<const double> shape, int64_t
 
 }  // namespace
 
-ErrorShape::ErrorShape(const RegressionRows& rows, std::span<const double> groups, uint64_t seed,
-                       int threads)
+ErrorPattern::ErrorPattern(const RegressionRows& rows, std::span<const double> groups,
+                           uint64_t seed, int threads)
     : cross_fitted_(rows.targets.rows * rows.targets.columns) {
   const int64_t targets = rows.targets.columns;
-  const Matrix shape(cross_fitted_.data(), rows.targets.rows, targets);
-  for (uint64_t part = 0; part < kShapeParts; ++part) {
+  const Matrix pattern(cross_fitted_.data(), rows.targets.rows, targets);
+  for (uint64_t part = 0; part < kPatternParts; ++part) {
     const auto is_held = [&](int64_t row) {
-      return Random::Mix(static_cast<uint64_t>(groups[row])) % kShapeParts == part;
+      return Random::Mix(static_cast<uint64_t>(groups[row])) % kPatternParts == part;
     };
     std::array<std::vector<double>, 3> kept;
-    for (int64_t row = 0; row < shape.rows; ++row) {
+    for (int64_t row = 0; row < pattern.rows; ++row) {
       if (is_held(row)) continue;
       Append(kept[0], rows.inputs.Row(row));
       Append(kept[1], rows.targets.Row(row));
@@ -89,20 +89,22 @@ ErrorShape::ErrorShape(const RegressionRows& rows, std::span<const double> group
     const std::vector<double> all = members_.back().At(rows.inputs);
     for (int64_t at = 0; at < std::ssize(all); ++at) {
       if (is_held(at / targets))
-        cross_fitted_[at] = std::clamp(all[at], -kMostLogShape, kMostLogShape);
+        cross_fitted_[at] = std::clamp(all[at], -kMostLogSize, kMostLogSize);
     }
   }
   for (int64_t target = 0; target < targets; ++target)
-    trust_.push_back(BestTrust(rows, shape, target));
-  for (size_t at = 0; at < cross_fitted_.size(); ++at) cross_fitted_[at] *= trust_[at % targets];
+    shrinkage_.push_back(BestShrinkage(rows, pattern, target));
+  for (size_t at = 0; at < cross_fitted_.size(); ++at)
+    cross_fitted_[at] *= shrinkage_[at % targets];
 }
 
-std::vector<double> ErrorShape::At(Matrix<const double> covariates) const {
-  std::vector<double> mean(covariates.rows * trust_.size());
+std::vector<double> ErrorPattern::At(Matrix<const double> covariates) const {
+  std::vector<double> mean(covariates.rows * shrinkage_.size());
   for (const SmallRegression& member : members_) {
     const std::vector<double> own = member.At(covariates);
     for (size_t at = 0; at < mean.size(); ++at) {
-      mean[at] += trust_[at % trust_.size()] * std::clamp(own[at], -kMostLogShape, kMostLogShape) /
+      mean[at] += shrinkage_[at % shrinkage_.size()] *
+                  std::clamp(own[at], -kMostLogSize, kMostLogSize) /
                   static_cast<double>(members_.size());
     }
   }

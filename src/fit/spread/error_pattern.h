@@ -12,11 +12,11 @@
 
 namespace uat {
 
-class ErrorShape {
+class ErrorPattern {
  public:
   // The targets are the errors' sizes over their mean. Rows of one `group` stay in one part.
-  ErrorShape(const RegressionRows& rows, std::span<const double> groups, uint64_t seed,
-             int threads);
+  ErrorPattern(const RegressionRows& rows, std::span<const double> groups, uint64_t seed,
+               int threads);
 
   // Logarithms of sizes, [rows, targets]: at any covariates, and at its own rows without their
   // errors.
@@ -25,7 +25,7 @@ class ErrorShape {
 
  private:
   std::vector<SmallRegression> members_;
-  std::vector<double> trust_;  // for each target, the share of the pattern that is kept
+  std::vector<double> shrinkage_;  // for each target, the share of the pattern that is kept
   std::vector<double> cross_fitted_;
 };
 

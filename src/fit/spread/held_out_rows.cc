@@ -25,10 +25,11 @@ double ExcessBetweenLevels(const FitSummary& summary, int64_t output) {
 
 }  // namespace
 
-double GainOverRough(const Observations& data, const FitSummary& summary, int64_t output,
-                     bool relative, const Team& team) {
+double PolishingFactor(const Observations& data, const FitSummary& summary, int64_t output,
+                       bool relative, const Team& team) {
   std::map<int64_t, double> rough;
-  for (const auto [row, value] : summary.rough_held_out->predictions[output]) rough[row] = value;
+  for (const auto [row, value] : summary.unpolished_held_out->predictions[output])
+    rough[row] = value;
   std::vector<double> sums(2);
   for (const auto [row, value] : summary.held_out->predictions[output]) {
     if (!rough.contains(row)) continue;
@@ -39,8 +40,8 @@ double GainOverRough(const Observations& data, const FitSummary& summary, int64_
   return std::isnormal(sums[0] / sums[1]) ? sums[0] / sums[1] : 1;
 }
 
-bool HasRoughErrors(const FitSummary& summary, int64_t output) {
-  return summary.rough_held_out && summary.rough_held_out->rmse[output] > 0;
+bool HasUnpolishedErrors(const FitSummary& summary, int64_t output) {
+  return summary.unpolished_held_out && summary.unpolished_held_out->rmse[output] > 0;
 }
 
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
@@ -49,7 +50,7 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
   const Observations& table =
       summary.held_out_are_validation_rows ? data.validation : data.training;
   const auto predictions_of = [&](int64_t output) -> const std::vector<Prediction>& {
-    return (HasRoughErrors(summary, output) ? summary.rough_held_out : summary.held_out)
+    return (HasUnpolishedErrors(summary, output) ? summary.unpolished_held_out : summary.held_out)
         ->predictions[output];
   };
   std::map<int64_t, int64_t> places;
@@ -77,8 +78,8 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
   rows.errors.assign(rows.size * model.outputs(), std::numeric_limits<double>::quiet_NaN());
   rows.predictions = rows.errors;
   for (int64_t output = 0; output < model.outputs(); ++output) {
-    const double gain = HasRoughErrors(summary, output)
-                            ? GainOverRough(table, summary, output, relative[output], team)
+    const double gain = HasUnpolishedErrors(summary, output)
+                            ? PolishingFactor(table, summary, output, relative[output], team)
                             : 1;
     const double between = ExcessBetweenLevels(summary, output);
     // Between levels, a relative output's error is known only in its own units.

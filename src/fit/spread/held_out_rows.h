@@ -19,7 +19,7 @@ struct HeldOutRows {
 
 // Whether an output's errors are taken from the networks as they were before polishing, and then
 // scaled to the size of the polished one's.
-bool HasRoughErrors(const FitSummary& summary, int64_t output);
+bool HasUnpolishedErrors(const FitSummary& summary, int64_t output);
 
 // The fit must have held-out errors. They are widened by any error between levels.
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
@@ -27,7 +27,7 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
 
 // How much less the checks' errors on an output are than the rough ones', on the rows that both
 // held out. It compares mean sizes, which a few rows sway less than squares.
-double GainOverRough(const Observations& data, const FitSummary& summary, int64_t output,
-                     bool relative, const Team& team);
+double PolishingFactor(const Observations& data, const FitSummary& summary, int64_t output,
+                       bool relative, const Team& team);
 
 }  // namespace uat

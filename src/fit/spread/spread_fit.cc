@@ -82,7 +82,7 @@ class SpreadLearner {
 
   Spread Learn(Box limits, std::vector<std::string>* warnings) const {
     const std::vector<double> covariates = Covariates(rows_.features, rows_.predictions);
-    const ErrorShape shape = LearnShape(covariates);
+    const ErrorPattern shape = LearnShape(covariates);
 
     Random random(Random::Mix(settings_.seed));
     const auto near =
@@ -173,7 +173,7 @@ class SpreadLearner {
     return covariates;
   }
 
-  ErrorShape LearnShape(const std::vector<double>& covariates) const {
+  ErrorPattern LearnShape(const std::vector<double>& covariates) const {
     std::vector<double> sizes(rows_.size * shapes_);
     std::vector<double> weights(sizes.size());
     for (int64_t row = 0; row < rows_.size; ++row) {
@@ -267,8 +267,8 @@ class SpreadLearner {
   // guess, and nor do those of pieces, which were tested with nearly all the rows.
   double ShareLeft(int64_t output, double share_of_disagreement) const {
     const FitSummary& summary = fit_.summary;
-    if (summary.held_out_are_validation_rows || summary.filled || HasRoughErrors(summary, output) ||
-        IsOfPieces(output)) {
+    if (summary.held_out_are_validation_rows || summary.filled ||
+        HasUnpolishedErrors(summary, output) || IsOfPieces(output)) {
       return 1;
     }
     // Mini-batch members have shorter runs than the folds, so for them the low estimate is kept.

@@ -1,8 +1,8 @@
 // Makes a fitted model's error bars.
 //
 // 1. Learn how the size of the held-out errors depends on the inputs and on the predicted values
-//    (error_shape.h). That finds where the noise is larger. Many outputs share a few such patterns
-//    (output_patterns.h).
+//    (error_pattern.h). That finds where the noise is larger. Many outputs share a few such
+//    patterns (output_patterns.h).
 // 2. Measure how far the folds' networks disagree, near the rows and all over a larger box. That
 //    finds where the data are thin (fold_variance.h).
 // 3. Copy the two together into one small network.

@@ -9,7 +9,7 @@ namespace {
 
 // About twice as long as a mini-batch candidate takes on a small table. Runs below it are cheap
 // enough to give every fold, and two folds of a few dozen rows would drop good ones (yacht).
-constexpr double kDearWork = 1e9;
+constexpr double kCostlyWork = 1e9;
 
 // Fewer steps of L-BFGS than this hardly fill its memory.
 constexpr double kFewestLbfgsSteps = 48;
@@ -57,12 +57,12 @@ bool AffordsSecondOrder(const Samples& samples, const Architecture& architecture
          NormalEquations::Bytes(architecture.parameter_count()) <= NormalEquations::kMaxBytes;
 }
 
-bool IsDear(const Trial& trial) {
+bool IsCostly(const Trial& trial) {
   if (trial.stochastic()) return false;
   return trial.method.optimizer == Optimizer::kLbfgs ||
          static_cast<double>(trial.method.steps) *
                  SecondOrderWork(trial.samples, trial.architecture) >
-             kDearWork;
+             kCostlyWork;
 }
 
 int64_t AffordableSteps(const Trial& trial, const FitSettings& settings, Budget budget) {

@@ -20,7 +20,7 @@ bool AffordsSecondOrder(const Samples& samples, const Architecture& architecture
                         double work);
 
 // Whether a candidate's run is a long one of a full-batch optimiser, which is worth stopping early.
-bool IsDear(const Trial& trial);
+bool IsCostly(const Trial& trial);
 
 // For a run of Levenberg-Marquardt at an effort of 1.
 struct Budget {

@@ -37,11 +37,11 @@ QuantileSteps::QuantileSteps(const Samples& samples) : inputs_(samples.inputs())
       const auto end = std::upper_bound(first, column.end(), *first + kNarrowestBin);
       const double rows = std::min(static_cast<double>(end - first), largest_tie);
       levels.values.push_back(*first);
-      levels.ranks.push_back(below + rows / 2);
+      levels.shares.push_back(below + rows / 2);
       below += rows;
       first = end;
     }
-    for (double& rank : levels.ranks) rank /= below;
+    for (double& share : levels.shares) share /= below;
     // A rare flag may be constant in the sample.
     if (levels.values.size() == 1) levels = {{column[0] - 1, column[0] + 1}, {0, 1}};
   }
@@ -59,8 +59,8 @@ std::vector<double> QuantileSteps::Levels::Edges(int64_t steps, double shift) co
   int64_t level = -1;
   for (int64_t edge = 0; edge <= steps; ++edge) {
     const double place = static_cast<double>(edge) + (edge == 0 || edge == steps ? 0 : shift);
-    const double rank = std::lerp(kTailShare, 1 - kTailShare, place / static_cast<double>(steps));
-    const int64_t nearest = std::ranges::upper_bound(ranks, rank) - ranks.begin();
+    const double share = std::lerp(kTailShare, 1 - kTailShare, place / static_cast<double>(steps));
+    const int64_t nearest = std::ranges::upper_bound(shares, share) - shares.begin();
     level = std::clamp(edge == 0 ? nearest - 1 : nearest, level + 1,
                        std::ssize(values) - 1 - (steps - edge));
     edges.push_back(values[level]);

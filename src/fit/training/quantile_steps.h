@@ -33,7 +33,7 @@ class QuantileSteps {
   // each.
   struct Levels {
     std::vector<double> values;
-    std::vector<double> ranks;
+    std::vector<double> shares;
 
     int64_t Steps(int64_t most) const { return std::min(most, std::ssize(values) - 1); }
     std::vector<double> Edges(int64_t steps, double shift) const;

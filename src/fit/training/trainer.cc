@@ -12,8 +12,8 @@ struct GaveUp {};
 
 // A run with a rival is measured this many times. Levenberg-Marquardt needs a few steps between
 // measurements to show a trend.
-constexpr int64_t kLooksInRun = 8;
-constexpr int64_t kFewestStepsBetweenLooks = 5;
+constexpr int64_t kTestsInRun = 8;
+constexpr int64_t kFewestStepsBetweenTests = 5;
 
 }  // namespace
 
@@ -58,11 +58,11 @@ void Trainer::Observe(Trial& trial, const Run& now) {
 
 // Between looks, the trial's held-out loss is that of the last look.
 void Trainer::GiveUpIfHopeless(Trial& trial) const {
-  const int64_t interval = std::max(trial.method.steps / kLooksInRun, kFewestStepsBetweenLooks);
+  const int64_t interval = std::max(trial.method.steps / kTestsInRun, kFewestStepsBetweenTests);
   if (!trial.rival_loss || trial.run.steps == 0 || trial.run.steps % interval != 0) return;
   const double before = std::exchange(trial.held_out_loss, HeldOutLoss(trial));
-  const int64_t looks_left = (trial.method.steps - trial.run.steps) / interval;
-  if (IsHopeless(before, trial.held_out_loss, looks_left, *trial.rival_loss)) throw GaveUp();
+  const int64_t tests_left = (trial.method.steps - trial.run.steps) / interval;
+  if (CannotCatchUp(before, trial.held_out_loss, tests_left, *trial.rival_loss)) throw GaveUp();
 }
 
 void Trainer::Train(Trial& trial) {

@@ -14,9 +14,9 @@ void Trial::Start() {
   Random random(method.seed);
   fresh = run.parameters.empty();
   run = {.parameters = fresh ? RandomStart(architecture, random) : run.parameters};
-  if (fresh && steps) steps->Write(architecture, random, run.parameters);
+  if (fresh && step_layer) step_layer->Write(architecture, random, run.parameters);
   ImposeShape(*this, random);
-  method.mini_batches.fixed_first_layer = steps != nullptr;
+  method.mini_batches.fixed_first_layer = step_layer != nullptr;
   held_out_loss = std::numeric_limits<double>::quiet_NaN();
 }
 

@@ -25,7 +25,7 @@ struct Trial {
   int64_t members = 1;
   bool fresh = true;  // the run began at random
   // If set, the first layer is made of these steps, and is not trained.
-  std::shared_ptr<const QuantileSteps> steps{};
+  std::shared_ptr<const QuantileSteps> step_layer{};
   // If set, the run ends once it has no hope of reaching this held-out loss.
   std::optional<double> rival_loss{};
   int family = 0;  // which of the default fit's candidates it is, whatever its columns

@@ -69,8 +69,8 @@ ScaledErrors ErrorsOf(const Trial& trial, const Samples& rows, int threads) {
 std::vector<double> HeldOutSquares(const Choice& choice, int threads) {
   const size_t outputs = choice.result.architecture.outputs();
   std::vector<double> sums(2 * outputs);
-  for (const Trial& check : choice.checks) {
-    const ScaledErrors errors = ErrorsOf(check, *check.held_out, threads);
+  for (const Trial& run : choice.held_out_runs) {
+    const ScaledErrors errors = ErrorsOf(run, *run.held_out, threads);
     for (size_t index = 0; index < errors.weights.size(); ++index) {
       sums[index % outputs] += errors.weights[index] * std::pow(errors.residuals[index], 2);
       sums[outputs + index % outputs] += errors.weights[index];
