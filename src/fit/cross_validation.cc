@@ -42,8 +42,7 @@ void CrossValidate(const Data& data, const Model* start, const FitSettings& sett
 TableFit FitAndCrossValidate(const Data& data, const Model* start, const FitSettings& settings,
                              Monitor& monitor) {
   const int64_t folds = *settings.folds;
-  const Coordinates raw{Scaling(data.training.inputs.columns()),
-                        Scaling(data.training.targets.columns())};
+  const Coordinates raw = UnscaledCoordinates(data.training);
   const Samples samples = CheckedSamples("", data.training, raw, monitor.team());
   const Groups groups(samples, Random::Mix(settings.seed), monitor.team().alone());
   if (folds > groups.count()) {

@@ -74,6 +74,13 @@ struct Observations {
   int64_t Source(int64_t column) const {
     return encoding != nullptr ? encoding->source(column) : column;
   }
+  // Whether a column of `inputs` varies smoothly with its source, unlike a code or a gap's flag.
+  bool IsSmooth(int64_t column) const { return encoding == nullptr || encoding->IsSmooth(column); }
+  // Whether it is one of the caller's numbers, and not a flag or part of a category or an angle.
+  bool IsPlainNumber(int64_t column) const {
+    return encoding == nullptr || (encoding->IsSmooth(column) &&
+                                   (*encoding)[Source(column)].kind == InputEncoding::kNumber);
+  }
   // Whether this column stands for its source's supplied slopes, as an angle's first feature does.
   bool HasSlopes(int64_t column) const {
     return jacobians.given() &&

@@ -11,7 +11,9 @@ namespace uat {
 namespace {
 
 constexpr int64_t kValuesAtOnce = 1 << 16;
-// Of each set of samples.
+constexpr int64_t kRowsForFloatError = 100'000;
+
+// The predictions that are kept for error bars, from each set of samples.
 constexpr double kMostRowsKept = 3000;
 constexpr double kMostValuesKept = 1 << 20;
 
@@ -36,8 +38,7 @@ double Distance(double first, double second) {
   return std::isnan(distance) ? std::numeric_limits<double>::infinity() : distance;
 }
 
-}  // namespace
-
+// Calls visit(first, x) with consecutive chunks of the samples' rows of this table.
 void InChunks(const Samples& samples, const Table& inputs,
               FunctionRef<void(int64_t, Matrix<const double>)> visit) {
   const int64_t chunk = CeilDivide(kValuesAtOnce, std::max(inputs.columns(), samples.outputs()));
@@ -52,6 +53,8 @@ void InChunks(const Samples& samples, const Table& inputs,
     visit(first, x);
   }
 }
+
+}  // namespace
 
 Errors::Errors(const Coordinates& coordinates) : histogram_(2 * (2 * size_t{kMostExponent} + 1)) {
   for (const Scaling::Column& column : coordinates.outputs.columns()) {
@@ -129,6 +132,12 @@ ErrorSummary Errors::Summary(const Team& team) && {
   return summary;
 }
 
+ErrorSummary MeasureErrors(const Model& model, const Samples& samples) {
+  Errors errors(samples.coordinates());
+  errors.Add(model, samples);
+  return std::move(errors).Summary(samples.team());
+}
+
 double FloatError(const Model& model, Matrix<const double> x) {
   std::vector<float> storage(x.rows * x.columns);
   const Matrix<float> rounded(storage.data(), x.rows, x.columns);
@@ -144,7 +153,7 @@ double FloatError(const Model& model, Matrix<const double> x) {
 
 double FloatError(const Model& model, const Samples& samples) {
   double largest = 0;
-  InChunks(samples, samples.observations().callers_inputs(),
+  InChunks(Thinned(samples, kRowsForFloatError, 0), samples.observations().callers_inputs(),
            [&](int64_t /*first*/, Matrix<const double> x) {
              largest = std::max(largest, FloatError(model, x));
            });

@@ -54,12 +54,12 @@ class Errors {
   int64_t rows_ = 0;
 };
 
-// Calls visit(first, x) with consecutive chunks of the samples' rows of this table.
-void InChunks(const Samples& samples, const Table& inputs,
-              FunctionRef<void(int64_t, Matrix<const double>)> visit);
+// The errors of one model. The samples' coordinates only say how large each output is.
+ErrorSummary MeasureErrors(const Model& model, const Samples& samples);
 
 // The largest difference between computing these rows in float and in double.
 double FloatError(const Model& model, Matrix<const double> x);
+// The same over the whole team, on a subset of the samples if they are very many.
 double FloatError(const Model& model, const Samples& samples);
 
 }  // namespace uat

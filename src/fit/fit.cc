@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/indices.h"
 #include "base/vectors.h"
 #include "fit/cross_validation.h"
 #include "fit/encoding/input_kinds.h"
@@ -80,9 +81,7 @@ void AddRun(const Network& network, const FitSummary& summary, Json& report) {
 void AddForm(const Model& model, Json& report) {
   Json::Array groups;
   if (model.output_groups() == nullptr) {
-    std::vector<int64_t> all(model.outputs());
-    std::iota(all.begin(), all.end(), 0);
-    groups.emplace_back(all);
+    groups.emplace_back(Consecutive(model.outputs()));
   } else {
     for (const OutputGroups::Group& group : model.output_groups()->all()) {
       groups.emplace_back(group.outputs);

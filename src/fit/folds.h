@@ -14,6 +14,9 @@ uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed);
 // One that the rows of a group share; see Groups.
 uint64_t GroupKey(const Observations& data, int64_t row, uint64_t seed);
 
+// A hash with only as many bits as a double holds exactly, so that a team can exchange it.
+inline uint64_t Shortened(uint64_t key) { return key >> 12U; }
+
 // About `rows` of the samples, or all of them if there are no more.
 Samples Thinned(const Samples& samples, int64_t rows, uint64_t seed);
 

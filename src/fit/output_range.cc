@@ -2,15 +2,20 @@
 
 #include <limits>
 
+#include "fit/samples.h"
+#include "fit/standardize.h"
+
 namespace uat {
 namespace {
 
 constexpr double kNoEnd = std::numeric_limits<double>::infinity();
-// Their least values, rounded down.
+// The least values of these activations, rounded down.
 constexpr double kLeastOfSilu = -0.2785;
 constexpr double kLeastOfGelu = -0.1701;
 
-std::pair<double, double> EndsOf(Activation activation) {
+}  // namespace
+
+std::pair<double, double> ValueRange(Activation activation) {
   switch (activation.kind) {
     case Activation::kSigmoid:
       return {0, 1};
@@ -34,31 +39,21 @@ std::pair<double, double> EndsOf(Activation activation) {
   return {-kNoEnd, kNoEnd};
 }
 
-}  // namespace
-
 Box TargetLimits(const Model& model, const Observations& data, const Team& team) {
   const Network* network = model.inner_network();
   if (network == nullptr) return {};
-  const auto [least, most] = EndsOf(network->architecture().layers().back().activation);
+  const auto [least, most] = ValueRange(network->architecture().layers().back().activation);
   if (least == -kNoEnd) return {};
 
+  const Coordinates unscaled = UnscaledCoordinates(data);
+  const Box targets = Extent(Samples(data, unscaled, team), data.targets);
   Box limits;
-  for (const Scaling::Column& column : model.output_scaling().columns()) {
-    limits.lower.push_back(std::min(column.Unscaled(least), column.Unscaled(most)));
-    limits.upper.push_back(std::max(column.Unscaled(least), column.Unscaled(most)));
-  }
-  std::vector<double> passed(2 * model.outputs());
-  for (int64_t row = 0; row < data.targets.rows(); ++row) {
-    if (!data.Counts(row)) continue;
-    for (int64_t output = 0; output < model.outputs(); ++output) {
-      if (data.targets(row, output) < limits.lower[output]) passed[2 * output] = 1;
-      if (data.targets(row, output) > limits.upper[output]) passed[2 * output + 1] = 1;
-    }
-  }
-  team.Max(passed);
   for (int64_t output = 0; output < model.outputs(); ++output) {
-    if (passed[2 * output] > 0) limits.lower[output] = -kNoEnd;
-    if (passed[2 * output + 1] > 0) limits.upper[output] = kNoEnd;
+    const Scaling::Column& column = model.output_scaling()[output];
+    const double lower = std::min(column.Unscaled(least), column.Unscaled(most));
+    const double upper = std::max(column.Unscaled(least), column.Unscaled(most));
+    limits.lower.push_back(targets.lower[output] < lower ? -kNoEnd : lower);
+    limits.upper.push_back(targets.upper[output] > upper ? kNoEnd : upper);
   }
   return limits;
 }

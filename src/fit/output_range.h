@@ -1,10 +1,14 @@
-// The limits that an output activation puts on a model's intervals.
+// The values that an output activation can reach, and so the limits on a model's intervals.
 #pragma once
 
-#include "fit/samples.h"
+#include "fit/data.h"
 #include "model/model.h"
+#include "optimize/team.h"
 
 namespace uat {
+
+// The ends of its range, rounded outward. They may be infinite.
+std::pair<double, double> ValueRange(Activation activation);
 
 // For each output, the ends of the activation's range. An end is infinite if there is none, or if a
 // target lies beyond it, since new targets then may too. The box is empty without such an

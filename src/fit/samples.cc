@@ -2,16 +2,20 @@
 
 #include <array>
 #include <limits>
-#include <numeric>
+
+#include "base/indices.h"
 
 namespace uat {
+
+Coordinates UnscaledCoordinates(const Observations& data) {
+  return {Scaling(data.inputs.columns()), Scaling(data.targets.columns())};
+}
 
 Samples::Samples(const Observations& observations, const Coordinates& coordinates, const Team& team)
     : observations_(&observations),
       coordinates_(&coordinates),
       team_(&team),
-      columns_(observations.inputs.columns()) {
-  std::iota(columns_.begin(), columns_.end(), 0);
+      columns_(Consecutive(observations.inputs.columns())) {
   Keep([&](int64_t row) { return observations.Counts(row); });
 }
 
@@ -79,11 +83,17 @@ Samples Samples::Over(const Observations& observations) const {
 }
 
 std::vector<double> Samples::AllInputs() const {
-  std::vector<int64_t> positions(size());
-  std::iota(positions.begin(), positions.end(), 0);
   std::vector<double> values(size() * inputs());
-  Gather(positions, Matrix(values.data(), size(), inputs()));
+  Gather(Consecutive(size()), Matrix(values.data(), size(), inputs()));
   return values;
+}
+
+TargetsAndWeights Samples::AllTargets() const {
+  const std::vector<double> zeros(size() * outputs());
+  TargetsAndWeights all{zeros, zeros};
+  GatherTargets(Consecutive(size()), kValues, {all.targets.data(), size(), outputs()},
+                {all.weights.data(), size(), outputs()});
+  return all;
 }
 
 Samples Samples::WithColumns(std::vector<int64_t> columns) const {

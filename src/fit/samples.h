@@ -22,6 +22,15 @@ struct Coordinates {
   }
 };
 
+// The coordinates in which a table's values stay as they are.
+Coordinates UnscaledCoordinates(const Observations& data);
+
+// Both are [rows, outputs]. A gap has a target and a weight of 0.
+struct TargetsAndWeights {
+  std::vector<double> targets;
+  std::vector<double> weights;
+};
+
 class Samples final : public Examples {
  public:
   // Every row that counts. The arguments must outlast this.
@@ -70,6 +79,7 @@ class Samples final : public Examples {
 
   // All of this rank's samples in the layers' coordinates, a row for each.
   std::vector<double> AllInputs() const;
+  TargetsAndWeights AllTargets() const;
 
   // The supplied slope of an output along a column that has slopes, in the layers' coordinates. It
   // is NaN if it is not known.

@@ -34,16 +34,21 @@ struct FitSummary {
   ErrorSummary training{};
   std::optional<ErrorSummary> held_out{};
   bool held_out_are_validation_rows = false;
-  // For error bars: the errors on more rows before the last training, if `held_out` has few, and
-  // networks whose disagreement says where the model is unsure. An output that has no such errors
-  // has an RMSE of 0 there.
+  // If `held_out` is that of one polished run: the errors of all the folds before the polish. An
+  // output that has no such errors has an RMSE of 0 here.
   std::optional<ErrorSummary> unpolished_held_out{};
+  // The error bars are wider where these disagree.
   std::vector<FoldNetwork> fold_networks{};
   bool filled = false;  // whether the model, unlike those networks, had rows between levels
   std::optional<ErrorSummary> between_levels{};  // an estimate, which `held_out` includes
   std::optional<ErrorSummary> cross_validation{};
   double float_error = 0;
   std::vector<std::string> warnings{};
+
+  // Whether the time limit or the caller ended the fit before it was done.
+  bool interrupted() const {
+    return stop_reason == StopReason::kTimeLimit || stop_reason == StopReason::kCancelled;
+  }
 };
 
 }  // namespace uat

@@ -7,21 +7,15 @@
 #include "fit/domain.h"
 #include "fit/encoding/encoded_data.h"
 #include "fit/encoding/input_kinds.h"
-#include "fit/folds.h"
+#include "fit/polished_errors.h"
+#include "fit/search/search_steps.h"
 #include "fit/search/table_search.h"
-#include "fit/spread/held_out_rows.h"
 #include "fit/standardize.h"
-#include "fit/training/single_run.h"
 #include "fit/warnings.h"
 #include "network/fold.h"
 
 namespace uat {
 namespace {
-
-// The error that float adds is looked for in about this many rows.
-constexpr int64_t kRowsForFloatError = 100'000;
-// The folds of an exact table often differ tenfold in their errors, for its corners alone.
-constexpr double kUnevenFolds = 30;
 
 // The data say nothing of a constant input, unless by its slopes, so the network should not depend
 // on it.
@@ -30,8 +24,8 @@ std::vector<int64_t> VaryingColumns(const Samples& samples) {
   const Box box = Extent(samples, data.inputs);
   std::vector<int64_t> columns = samples.columns();
   std::erase_if(columns, [&](int64_t column) {
-    const bool smooth = data.encoding == nullptr || data.encoding->IsSmooth(column);
-    return box.lower[column] == box.upper[column] && !(smooth && data.jacobians.given());
+    const bool has_slopes = data.IsSmooth(column) && data.jacobians.given();
+    return box.lower[column] == box.upper[column] && !has_slopes;
   });
   return columns.empty() ? samples.columns() : columns;
 }
@@ -101,24 +95,6 @@ void Include(const ErrorSummary& further, ErrorSummary& errors) {
   }
 }
 
-// Only one fold was polished, and its few rows may all be easy ones. So each held-out error is
-// raised to that of all the folds before, less what the polish gained. Returns the outputs for
-// which that was far larger.
-std::vector<int64_t> IncludeRoughErrors(const Samples& samples, FitSummary& summary) {
-  ErrorSummary& errors = *summary.held_out;
-  const ErrorSummary& rough = *summary.unpolished_held_out;
-  std::vector<int64_t> uneven;
-  for (int64_t output = 0; output < samples.outputs(); ++output) {
-    const double gain =
-        PolishingFactor(samples.observations(), summary, output, false, samples.team());
-    const double rmse = gain * rough.rmse[output];
-    if (rmse > kUnevenFolds * errors.rmse[output]) uneven.push_back(output);
-    errors.rmse[output] = std::max(errors.rmse[output], rmse);
-    errors.largest[output] = std::max(errors.largest[output], gain * rough.largest[output]);
-  }
-  return uneven;
-}
-
 class Fitter {
  public:
   Fitter(const Data& data, const Model* start, const FitSettings& settings, Monitor& monitor,
@@ -147,9 +123,9 @@ class Fitter {
                        [&](const Trial& trial) { return Finished(trial); });
     try {
       if (RunsOnce()) {
-        search.RunOnce(start_ != nullptr ? start_->inner_network() : nullptr);
+        FitOnce(search, start_ != nullptr ? start_->inner_network() : nullptr);
       } else {
-        search.Choose();
+        SearchForFit(search);
       }
     } catch (const Interrupted&) {
       const StopReason reason = monitor_.Acknowledge();
@@ -172,12 +148,12 @@ class Fitter {
   }
 
   Model Finished(const Trial& trial) const {
-    const bool folds = standardizes_ && !settings_.standardize;
+    const bool folds_scaling = standardizes_ && !settings_.standardize;
     Network network = Assemble(trial);
     if (samples_.observations().has_gaps) {
       network = WithTypicalAnglesForGaps(std::move(network), trial.samples);
     }
-    Model model(folds ? WithScalingFolded(network) : std::move(network));
+    Model model(folds_scaling ? WithScalingFolded(network) : std::move(network));
     if (const Encoding* encoding = samples_.observations().encoding) {
       model = Model(*encoding, std::move(model));
     }
@@ -186,46 +162,39 @@ class Fitter {
     return model;
   }
 
+  ErrorSummary HeldOutErrors(const std::vector<Trial>& runs) const {
+    Errors errors(coordinates_);
+    for (const Trial& run : runs) {
+      errors.Add(Assemble(run, {.threads = monitor_.threads()}), *run.held_out);
+    }
+    return std::move(errors).Summary(monitor_.team());
+  }
+
   TableFit Measured(const SearchResult& found, StopReason stop_reason) const {
     const Choice& choice = found.choice;
     const Settings limited{.threads = monitor_.threads()};
     const Model model(Finished(choice.result), limited);
     FitSummary summary = SummarizeRun(choice.result, stop_reason, settings_);
-    const auto errors_on = [&](const Samples& samples) {
-      Errors errors(coordinates_);
-      errors.Add(model, samples);
-      return std::move(errors).Summary(monitor_.team());
-    };
-    const auto errors_of = [&](const std::vector<Trial>& checks) {
-      Errors errors(coordinates_);
-      for (const Trial& check : checks) errors.Add(Assemble(check, limited), *check.held_out);
-      return std::move(errors).Summary(monitor_.team());
-    };
-    summary.training = errors_on(samples_);
+    summary.training = MeasureErrors(model, samples_);
     if (validation_) {
-      summary.held_out = errors_on(*validation_);
+      summary.held_out = MeasureErrors(model, *validation_);
       summary.held_out_are_validation_rows = true;
     } else if (!choice.held_out_runs.empty()) {
-      summary.held_out = errors_of(choice.held_out_runs);
-      if (!choice.unpolished_runs.empty())
-        summary.unpolished_held_out = errors_of(choice.unpolished_runs);
+      summary.held_out = HeldOutErrors(choice.held_out_runs);
+      if (!choice.unpolished_runs.empty()) {
+        summary.unpolished_held_out = HeldOutErrors(choice.unpolished_runs);
+      }
     }
-    for (const Trial& check :
-         choice.unpolished_runs.empty() ? choice.held_out_runs : choice.unpolished_runs) {
-      if (!RunsOnce()) summary.fold_networks.emplace_back(Assemble(check, limited));
+    if (!RunsOnce()) {
+      for (const Trial& run : choice.fold_runs()) {
+        summary.fold_networks.emplace_back(Assemble(run, limited));
+      }
     }
     summary.filled = found.filled;
-    summary.float_error = FloatError(model, Thinned(samples_, kRowsForFloatError, 0));
-    const std::vector<int64_t> uneven = summary.unpolished_held_out
-                                            ? IncludeRoughErrors(samples_, summary)
-                                            : std::vector<int64_t>();
+    summary.float_error = FloatError(model, samples_);
+    const std::vector<double> raised = IncludeUnpolishedErrors(samples_, summary);
     summary.warnings = FitWarnings(choice, summary, samples_, ChoosesOnRawTargets());
-    if (!uneven.empty()) {
-      summary.warnings.push_back(
-          Join("The held-out error of ", Numbered("output", uneven),
-               " comes from very few rows, so it is "
-               "a rough figure. Near the edges of the data the error may be many times larger."));
-    }
+    Append(summary.warnings, UnevenFoldWarnings(raised));
     Append(summary.warnings, found.warnings);
     summary.between_levels = found.between_levels;
     if (found.between_levels && !validation_) Include(*found.between_levels, *summary.held_out);

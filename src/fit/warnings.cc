@@ -1,9 +1,9 @@
 #include "fit/warnings.h"
 
-#include <limits>
 #include <optional>
 
 #include "base/vectors.h"
+#include "fit/output_range.h"
 #include "fit/standardize.h"
 
 namespace uat {
@@ -22,31 +22,8 @@ constexpr double kConstantsError = 0.97;
 constexpr double kFewRowsShare = 0.02;
 constexpr double kLeastErrorToBlame = 0.01;
 
-// Limits on the values of an activation. Those of silu and gelu are rounded outward.
-std::pair<double, double> ValueRange(Activation activation) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  switch (activation.kind) {
-    case Activation::kSigmoid:
-      return {0, 1};
-    case Activation::kTanh:
-    case Activation::kSin:
-      return {-1, 1};
-    case Activation::kRelu:
-    case Activation::kSoftplus:
-      return {0, kInfinity};
-    case Activation::kLeakyRelu:
-      return {activation.constant > 0 ? -kInfinity : 0, kInfinity};
-    case Activation::kElu:
-      return {std::min(0.0, -activation.constant), kInfinity};
-    case Activation::kSilu:
-      return {-0.279, kInfinity};
-    case Activation::kGelu:
-      return {-0.17, kInfinity};
-    case Activation::kIdentity:
-      break;
-  }
-  return {-kInfinity, kInfinity};
-}
+// The folds of an exact table often differ tenfold in their errors, for its corners alone.
+constexpr double kUnevenFolds = 30;
 
 std::optional<std::string> TargetsOutOfReach(Activation activation, const Samples& samples) {
   if (activation == Activation{} || samples.coordinates().counts) return std::nullopt;
@@ -141,13 +118,27 @@ std::vector<std::string> ErrorWarnings(const FitSummary& summary, const Samples&
   return warnings;
 }
 
+std::vector<std::string> UnevenFoldWarnings(std::span<const double> raised) {
+  std::vector<int64_t> outputs;
+  for (int64_t output = 0; output < std::ssize(raised); ++output) {
+    if (raised[output] > kUnevenFolds) outputs.push_back(output);
+  }
+  if (outputs.empty()) return {};
+  return {Join("The held-out error of ", Numbered("output", outputs),
+               " comes from very few rows, so it is a rough figure. Near the edges of the data the "
+               "error may be many times larger.")};
+}
+
+std::string_view HowInterrupted(StopReason reason) {
+  return reason == StopReason::kTimeLimit ? "The fit reached max_seconds" : "The fit was cancelled";
+}
+
 std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& summary,
                                      const Samples& samples, bool chose_on_raw_targets) {
   std::vector<std::string> warnings;
-  const bool timed_out = summary.stop_reason == StopReason::kTimeLimit;
-  if (timed_out || summary.stop_reason == StopReason::kCancelled) {
+  if (summary.interrupted()) {
     warnings.push_back(Join(
-        "The fit ", timed_out ? "reached max_seconds" : "was cancelled",
+        HowInterrupted(summary.stop_reason),
         " before it was done, and this is the best network so far.",
         summary.held_out ? "" : " It has no held-out error, so its error on new rows is unknown."));
   }

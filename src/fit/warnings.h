@@ -15,7 +15,13 @@ std::string Numbered(std::string_view noun, std::span<const int64_t> indices);
 // Empty when all is well. `samples` are all the rows of the fit.
 std::vector<std::string> FitWarnings(const Choice& choice, const FitSummary& summary,
                                      const Samples& samples, bool chose_on_raw_targets);
-// Those of them that follow from the errors alone.
+// Only those of the above that follow from the errors.
 std::vector<std::string> ErrorWarnings(const FitSummary& summary, const Samples& samples);
+
+// Given the factors by which the other folds raised each output's error (polished_errors.h).
+std::vector<std::string> UnevenFoldWarnings(std::span<const double> raised);
+
+// "The fit reached max_seconds", or "The fit was cancelled".
+std::string_view HowInterrupted(StopReason reason);
 
 }  // namespace uat

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fit/shape/shaped_trial.h"
+#include "fit/training/budget.h"
 #include "fit/training/sizing.h"
 
 namespace uat {
@@ -71,8 +72,7 @@ class CandidateList {
     }
     Trial trial = NewTrial(samples_, LayersOf(kDeepTanh, samples_, settings_), Optimizer::kLbfgs,
                            settings_.optimizer);
-    trial.method.steps =
-        settings_.optimizer.iterations.value_or(Scaled(kLbfgsSteps, settings_.effort));
+    trial.method.steps = LbfgsSteps(settings_);
     Add(std::move(trial));
   }
 

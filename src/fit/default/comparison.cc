@@ -1,6 +1,7 @@
 #include "fit/default/comparison.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "base/vectors.h"
@@ -115,22 +116,13 @@ double Comparison::LossOfMean(const std::vector<Runs>& candidates) const {
   std::vector<double> losses;
   for (size_t fold = 0; fold < folds_.size(); ++fold) {
     const Samples& samples = *candidates.front()[fold].held_out;
-    const int64_t rows = samples.size();
-    std::vector<int64_t> positions(rows);
-    std::iota(positions.begin(), positions.end(), 0);
-    std::vector<double> inputs(rows * samples.inputs());
-    std::vector<double> targets(rows * samples.outputs());
-    std::vector<double> weights(targets.size());
+    const std::vector<double> inputs = samples.AllInputs();
+    const auto [targets, weights] = samples.AllTargets();
     std::vector<double> mean(targets.size());
-    const Matrix x(inputs.data(), rows, samples.inputs());
-    samples.GatherInputs(positions, x);
-    samples.GatherTargets(positions, kValues, {targets.data(), rows, samples.outputs()},
-                          {weights.data(), rows, samples.outputs()});
     for (const Runs& runs : candidates) {
-      const Network network(runs[fold].architecture, runs[fold].run.parameters,
-                            {.threads = trainer_.monitor().threads()});
+      const Network network = runs[fold].network(trainer_.monitor().threads());
       AddScaled(mean, 1 / static_cast<double>(candidates.size()),
-                Predictions(network, Matrix<const double>(x)));
+                Predictions(network, Matrix(inputs.data(), samples.size(), samples.inputs())));
     }
     double& loss = losses.emplace_back(0);
     for (size_t at = 0; at < mean.size(); ++at) {

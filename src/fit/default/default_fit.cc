@@ -9,7 +9,7 @@
 #include "fit/default/distillation.h"
 #include "fit/default/screen.h"
 #include "fit/default/selection.h"
-#include "fit/training/sizing.h"
+#include "fit/training/budget.h"
 
 namespace uat {
 namespace {
@@ -116,7 +116,7 @@ class Chooser {
     // report.
     SortByTrainingLoss(runs);
     runs.erase(runs.begin() + 2, runs.end());
-    for (Trial& run : runs) Continue(run, kPolish);
+    for (Trial& run : runs) Continue(run, settings_, kPolish);
     Evidence& evidence = runs.front().method.evidence;
     if (evidence == Evidence::kCautious) evidence = Evidence::kMacKay;
     trainer_.Train("polishing", 0.8, runs);
@@ -194,14 +194,8 @@ class Chooser {
                          settings_, length, member.method.mini_batches.learning_rate),
              member.method);
     } else if (!member.run.parameters.empty()) {
-      Continue(member, kRefit);
+      Continue(member, settings_, kRefit);
     }
-  }
-
-  void Continue(Trial& trial, Budget budget) const {
-    trial.method.steps = AffordableSteps(trial, settings_, budget);
-    trial.method.damping = trial.run.damping;
-    trial.penalty.strength = trial.run.penalty;
   }
 
   // The smoothest network through the rows, of many starts. The evidence rule would take a few

@@ -33,6 +33,11 @@ struct Choice {
   // they were before the polish.
   std::vector<Trial> unpolished_runs{};
   bool too_few_rows = false;  // to hold any out
+
+  // One run for each fold, all trained for equally long.
+  const std::vector<Trial>& fold_runs() const {
+    return unpolished_runs.empty() ? held_out_runs : unpolished_runs;
+  }
 };
 
 Choice DefaultFit(Trainer& trainer, const Samples& samples,

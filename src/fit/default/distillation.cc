@@ -1,11 +1,11 @@
 #include "fit/default/distillation.h"
 
 #include <algorithm>
+#include <limits>
 
-#include "fit/default/candidates.h"
 #include "fit/default/teacher_points.h"
+#include "fit/training/budget.h"
 #include "fit/training/sizing.h"
-#include "optimize/objective.h"
 
 namespace uat {
 namespace {
@@ -13,8 +13,9 @@ namespace {
 // A student sees each point about this often. More often, and it learns the points and not what
 // lies between them (power_plant); less often, and labelling them takes as long as the training.
 constexpr int64_t kStudentEpochs = 20;
-// In floats, of which a target and its weight take four.
+// The memory for the points, counted in floats. A target and its weight are doubles.
 constexpr int64_t kMostPointValues = 4'000'000;
+constexpr int64_t kFloatsForTarget = 4;
 constexpr int64_t kTestPoints = 4000;
 
 // The teacher has no noise, so a student needs hardly any weight decay.
@@ -62,20 +63,15 @@ class Distiller {
 
  private:
   double Distance(const Trial& trial) const {
-    const Problem problem{trial.architecture,
-                          {test_points_.Residuals(trainer_.losses().chosen)},
-                          {},
-                          trainer_.monitor()};
-    const double loss = Objective<double>(problem).Evaluate(trial.run.parameters).loss;
-    return std::isnan(loss) ? std::numeric_limits<double>::infinity() : loss;
+    return LossOf(trial, test_points_.Residuals(trainer_.losses().chosen), trainer_.monitor());
   }
 
   void Offer(const Trial& trial, double distance) {
     const bool both_near = std::max(distance, best_distance_) <= tolerance_;
-    if (both_near ? std::pair(SizeOf(trial), distance) >= std::pair(SizeOf(best_), best_distance_)
-                  : distance >= best_distance_) {
-      return;
-    }
+    const bool better =
+        both_near ? std::pair(SizeOf(trial), distance) < std::pair(SizeOf(best_), best_distance_)
+                  : distance < best_distance_;
+    if (!better) return;
     best_ = trial;
     best_distance_ = distance;
   }
@@ -112,9 +108,9 @@ class Distiller {
     const bool could_win = best_distance_ > tolerance_ || SizeOf(student) < SizeOf(best_);
     if (!could_win || !IsSmallEnough(student.architecture, samples_, settings_)) return 0;
     Method& method = student.method;
-    const int64_t count =
-        std::min(CeilDivide(method.steps * method.mini_batches.batch_size, kStudentEpochs),
-                 CeilDivide(kMostPointValues, samples_.inputs() + 4 * samples_.outputs()));
+    const int64_t count = std::min(
+        CeilDivide(method.steps * method.mini_batches.batch_size, kStudentEpochs),
+        CeilDivide(kMostPointValues, samples_.inputs() + kFloatsForTarget * samples_.outputs()));
     const TeacherPoints points(trainer_, members_, count, TeacherPoints::kTraining, random_.Bits());
     // Counts keep their loss, which is the one that suits a prediction in logarithms.
     const std::vector<Loss> losses = samples_.coordinates().counts

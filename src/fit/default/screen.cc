@@ -1,7 +1,6 @@
 #include "fit/default/screen.h"
 
-#include <numeric>
-
+#include "base/indices.h"
 #include "base/random.h"
 #include "fit/standardize.h"
 #include "network/forward.h"
@@ -46,8 +45,7 @@ int64_t FeaturesFrom(const Samples& samples, int64_t first) {
 // Adds up each column's rises, their squares, and the losses before, in the rows of `moments`.
 void AddRises(const Trainer& trainer, const Trial& trial, Matrix<double> moments) {
   const Samples& samples = *trial.held_out;
-  std::vector<int64_t> positions(samples.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  const std::vector<int64_t> positions = Consecutive(samples.size());
   Arena<double> arena(Arena<double>::SizeOf(2 * samples.size(), samples.inputs()) +
                       Arena<double>::SizeOf(2 * samples.size(), samples.outputs()));
   const Matrix<double> inputs = arena.Take(samples.size(), samples.inputs());
@@ -58,8 +56,7 @@ void AddRises(const Trainer& trainer, const Trial& trial, Matrix<double> moments
   samples.GatherTargets(positions, kValues, targets, weights);
   Copy(inputs, shuffled);
 
-  const Network network(trial.architecture, trial.run.parameters,
-                        {.threads = trainer.monitor().threads()});
+  const Network network = trial.network(trainer.monitor().threads());
   const std::vector<double> before = RowLosses(trainer, network, inputs, targets, weights);
   Random random(trial.method.seed);
   for (int64_t column = 0; column < inputs.columns; column += FeaturesFrom(samples, column)) {

@@ -58,7 +58,7 @@ void TeacherPoints::Place(const Samples& samples, Use use, Random& random) {
       if (index == 0 || data.Source(columns[index]) != data.Source(columns[index - 1])) {
         swapped = use == kTraining && !stays && random.Uniform() < kSwappedShare;
       }
-      const bool moves = data.encoding == nullptr || data.encoding->IsSmooth(columns[index]);
+      const bool moves = data.IsSmooth(columns[index]);
       inputs_[point * rows.columns + index] =
           swapped ? rows[2][index] : std::lerp(rows[0][index], rows[1][index], moves ? move : 0);
     }
@@ -70,8 +70,7 @@ void TeacherPoints::Label(const Trainer& trainer, const std::vector<Trial>& memb
   const Matrix<const float> x(inputs_.data(), size_, samples.inputs());
   for (const Trial& member : members) {
     trainer.monitor().Check();
-    const Network network(member.architecture, member.run.parameters,
-                          {.threads = trainer.monitor().threads()});
+    const Network network = member.network(trainer.monitor().threads());
     const std::vector<float> predictions = Predictions<float>(network, x);
     for (size_t at = 0; at < targets_.size(); ++at) {
       targets_[at] += predictions[at] / static_cast<double>(members.size());

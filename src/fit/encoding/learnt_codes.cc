@@ -1,7 +1,6 @@
 #include "fit/encoding/learnt_codes.h"
 
-#include <numeric>
-
+#include "base/indices.h"
 #include "base/random.h"
 #include "base/vectors.h"
 #include "fit/coordinates.h"
@@ -117,8 +116,7 @@ class CodeLearner {
     const int64_t chunk = CeilDivide(kEntriesAtOnce, inputs * outputs);
     for (int64_t first = 0; first < samples_.size(); first += chunk) {
       const int64_t rows = std::min(chunk, samples_.size() - first);
-      std::vector<int64_t> positions(rows);
-      std::iota(positions.begin(), positions.end(), first);
+      const std::vector<int64_t> positions = Consecutive(rows, first);
       std::vector<double> storage(rows * (inputs + 3 * outputs + inputs * outputs));
       const Matrix x(storage.data(), rows, inputs);
       const Matrix y(x[rows], rows, outputs);

@@ -1,5 +1,6 @@
 #include "fit/form/gathered_rows.h"
 
+#include "base/indices.h"
 #include "base/random.h"
 #include "base/vectors.h"
 #include "fit/folds.h"
@@ -38,8 +39,7 @@ void MergeRow(std::span<double> into, std::span<const double> row, int64_t input
 }
 
 GatheredRows WithEqualInputsMerged(const GatheredRows& rows) {
-  std::vector<int64_t> order(rows.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int64_t> order = Consecutive(rows.size());
   std::ranges::stable_sort(order, [x = rows.x()](int64_t left, int64_t right) {
     return std::ranges::lexicographical_compare(x.Row(left), x.Row(right));
   });

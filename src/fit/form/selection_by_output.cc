@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "base/indices.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -17,6 +18,20 @@ constexpr double kPriceOfPieces = 2;
 
 // With this many values for each parameter, a network's training error is close to its true one.
 constexpr int64_t kValuesThatPinParameter = 10;
+
+// `ratios` holds a new fit's errors over the present ones. Returns the indices of the outputs that
+// it takes: none, unless it clearly gains on some, and then all on which it is about as good, as
+// that may spare the model a group.
+std::vector<int64_t> OutputsWon(std::span<const double> ratios) {
+  std::vector<int64_t> won;
+  double sum = 0;
+  for (int64_t index = 0; index < std::ssize(ratios); ++index) {
+    if (!(ratios[index] <= kAboutAsGood)) continue;
+    won.push_back(index);
+    sum += std::log(ratios[index] / kClearGain);
+  }
+  return sum < 0 ? won : std::vector<int64_t>();
+}
 
 int64_t PlaceOf(int64_t output, const PartialFit& part) {
   return std::ranges::lower_bound(part.outputs, output) - part.outputs.begin();
@@ -135,25 +150,12 @@ ErrorSummary JoinedErrors(std::span<const PartInUse> parts,
 
 }  // namespace
 
-std::vector<int64_t> OutputsWon(std::span<const double> ratios) {
-  std::vector<int64_t> won;
-  double sum = 0;
-  for (int64_t index = 0; index < std::ssize(ratios); ++index) {
-    if (!(ratios[index] <= kAboutAsGood)) continue;
-    won.push_back(index);
-    sum += std::log(ratios[index] / kClearGain);
-  }
-  return sum < 0 ? won : std::vector<int64_t>();
-}
-
 SelectionByOutput::SelectionByOutput(TableFit plain, bool by_mean_absolute, int64_t max_parameters)
     : by_mean_absolute_(by_mean_absolute),
       max_parameters_(max_parameters),
       owners_(plain.model.outputs()),
       affordable_owners_(owners_) {
-  std::vector<int64_t> outputs(owners_.size());
-  std::iota(outputs.begin(), outputs.end(), 0);
-  fits_.push_back({std::move(plain), std::move(outputs)});
+  fits_.push_back({std::move(plain), Consecutive(std::ssize(owners_))});
 }
 
 // A few held-out rows can miss a spike that the training error shows, so the larger of the two

@@ -16,11 +16,6 @@ struct PartialFit {
   std::vector<int64_t> outputs;  // the table's, rising
 };
 
-// The decision. `ratios` holds a new fit's errors over the present ones. Gives the indices of the
-// outputs that it is to take: none, unless it clearly gains on some, and then all on which it is
-// about as good, as that may spare the model a group.
-std::vector<int64_t> OutputsWon(std::span<const double> ratios);
-
 class SelectionByOutput {
  public:
   // `plain` has held-out errors. They are compared by their mean absolute size, or else their RMSE.

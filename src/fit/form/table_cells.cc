@@ -1,8 +1,11 @@
 #include "fit/form/table_cells.h"
 
+#include <array>
 #include <limits>
 #include <map>
+#include <numeric>
 
+#include "base/indices.h"
 #include "base/vectors.h"
 #include "fit/form/cell_regression.h"
 #include "platform/parallel.h"
@@ -45,11 +48,15 @@ class CellTree {
         monitor_(monitor),
         regression_(rows, plan),
         least_rows_(regression_.bases().back().units()) {
-    TableCell all{std::vector<int32_t>(rows.size())};
-    std::iota(all.own.begin(), all.own.end(), 0);
+    const TableCell all{Consecutive<int32_t>(rows.size())};
     for (const int32_t row : all.own) floor_ += kExactSquare * rows.Weight(row);
     nodes_.push_back({regression_.Fit(all.own, all)});
-    for (size_t first = 0; first < nodes_.size();) SplitFrom(std::exchange(first, nodes_.size()));
+    size_t first_of_level = 0;
+    while (first_of_level < nodes_.size()) {
+      const size_t end = nodes_.size();
+      SplitFrom(first_of_level);
+      first_of_level = end;
+    }
   }
 
   // Each round weighs the outputs by their errors after the last.
@@ -217,8 +224,7 @@ class CellTree {
 bool SuitsPieces(const GatheredRows& rows, std::span<const int64_t> columns) {
   if (rows.size() < kLeastRowsForPieces || rows.inputs > kMaxPieceInputs) return false;
   if (columns.empty() || std::ssize(columns) > kMostInputsOfCells) return false;
-  std::vector<int32_t> all(rows.size());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<int32_t> all = Consecutive<int32_t>(rows.size());
   return std::ranges::all_of(columns, [&](int64_t column) {
     return DistinctValues(rows.x(), all, column, kLeastLevelsForPieces) == kLeastLevelsForPieces;
   });

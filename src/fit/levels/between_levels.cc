@@ -25,6 +25,10 @@ constexpr double kSwingOverStraightLines = 0.02;
 constexpr double kAgreementOverSwing = 0.1;
 constexpr double kAgreedSwingOverStraightLines = 0.25;
 
+// The largest of a smooth error is about this many times its root mean square.
+constexpr double kLargestOverRms = 3;
+
+// Numbers of levels. Leaving out one of this many tests no more than a straight line.
 constexpr size_t kUntestableLevels = 3;
 // With up to this many, few can be left out, and the rest are too few for the higher polynomials.
 constexpr size_t kWeaklyTestedLevels = 5;
@@ -37,12 +41,9 @@ LevelCheck::LevelCheck(const Trial& trial, const Samples& samples, std::vector<L
                        int threads)
     : samples_(samples.WithColumns(trial.samples.columns())),
       threads_(threads),
-      interpolant_(Network(trial.architecture, trial.run.parameters, {.threads = threads}),
-                   samples_, std::move(inputs)),
-      probes_(interpolant_.Sample(kLevelProbes, 1)),
-      first_swing_(Swing(trial)) {}
+      interpolant_(trial.network(threads), samples_, std::move(inputs)),
+      probes_(interpolant_.Sample(kLevelProbes, 1)) {}
 
-// The trial may read fewer columns than the first one.
 std::vector<double> LevelCheck::PredictionsOf(const Trial& trial) const {
   std::vector<int64_t> places;
   for (const int64_t column : trial.samples.columns()) {
@@ -61,22 +62,23 @@ double LevelCheck::MeanSquareFromSmooth(std::span<const double> values) const {
   return sums[0] / sums[1];
 }
 
-double LevelCheck::Swing(const Trial& trial) const {
-  return MeanSquareFromSmooth(PredictionsOf(trial));
+LevelErrors LevelCheck::Measure(const Trial& trial) const {
+  const std::vector<double> predictions = PredictionsOf(trial);
+  const double swing = MeanSquareFromSmooth(predictions);
+  return {swing, swing + interpolant_.scaled_squared_error(), Summarize(predictions)};
 }
 
-bool LevelCheck::Swings(double noise, const std::vector<Trial>& folds) const {
+bool LevelCheck::IsTooLarge(double swing, double noise, const std::vector<Trial>& folds) const {
   const double of_lines = MeanSquareFromSmooth(probes_.straight);
-  if (first_swing_ <= std::max({noise, kSwingOverStraightLines * of_lines, kLeastSwing}))
-    return false;
-  if (folds.size() < 2 || first_swing_ > kAgreedSwingOverStraightLines * of_lines) return true;
+  if (swing <= std::max({noise, kSwingOverStraightLines * of_lines, kLeastSwing})) return false;
+  if (folds.size() < 2 || swing > kAgreedSwingOverStraightLines * of_lines) return true;
   std::vector<std::vector<double>> predictions;
   for (const Trial& fold : folds) predictions.push_back(PredictionsOf(fold));
   const std::vector<double> variances = Variances(predictions, samples_.outputs());
   std::vector sums{std::reduce(variances.begin(), variances.end()),
                    static_cast<double>(variances.size())};
   samples_.team().Sum(sums);
-  return sums[0] / sums[1] > kAgreementOverSwing * first_swing_;
+  return sums[0] / sums[1] > kAgreementOverSwing * swing;
 }
 
 FitRows LevelCheck::FilledRows() {
@@ -120,8 +122,7 @@ FitRows LevelCheck::FilledRows() {
 }
 
 // The distance to the interpolant, and the interpolant's own error, are taken to be independent.
-ErrorSummary LevelCheck::ErrorsOf(const Trial& trial) const {
-  const std::vector<double> predictions = PredictionsOf(trial);
+ErrorSummary LevelCheck::Summarize(std::span<const double> predictions) const {
   const size_t outputs = samples_.outputs();
   const double rows = samples_.team().Total(static_cast<double>(probes_.rows));
   ErrorSummary errors{
@@ -138,14 +139,9 @@ ErrorSummary LevelCheck::ErrorsOf(const Trial& trial) const {
   for (size_t output = 0; output < outputs; ++output) {
     const double own = interpolant_.squared_errors()[output];
     errors.rmse[output] = std::sqrt(errors.rmse[output] + own);
-    // The largest of a smooth error is about three times its root mean square.
-    errors.largest[output] = std::hypot(errors.largest[output], 3 * std::sqrt(own));
+    errors.largest[output] = std::hypot(errors.largest[output], kLargestOverRms * std::sqrt(own));
   }
   return errors;
-}
-
-double LevelCheck::EstimatedSquare(const Trial& trial) const {
-  return Swing(trial) + interpolant_.scaled_squared_error();
 }
 
 bool HasUntestableLevels(const LevelInput& input) {

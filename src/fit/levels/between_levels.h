@@ -18,6 +18,13 @@ namespace uat {
 // A swing of 0.01% of the targets' spread is let be. This is its square.
 constexpr double kLeastSwing = 1e-8;
 
+// How a trial does between the levels. Mean squares are in the layers' coordinates.
+struct LevelErrors {
+  double swing;          // the mean square of its distance from the interpolant
+  double mean_square;    // that, plus the interpolant's own estimated error
+  ErrorSummary summary;  // the same estimate for each output, in the caller's units
+};
+
 class LevelCheck {
  public:
   // `trial` was fitted to the samples' rows. At least one of its level inputs must be crossed.
@@ -26,30 +33,25 @@ class LevelCheck {
   LevelCheck(const LevelCheck&) = delete;
   LevelCheck& operator=(const LevelCheck&) = delete;
 
-  // How far a trial on the same table is from the interpolant: the mean square in the layers'
-  // coordinates, between the levels.
-  double Swing(const Trial& trial) const;
-  // Whether the first trial's is too much, given its mean squared error on the levels and
-  // the folds' runs of the same candidate.
-  bool Swings(double noise, const std::vector<Trial>& folds) const;
+  // The trial must be of the same table, but may read fewer of its columns.
+  LevelErrors Measure(const Trial& trial) const;
+  // Whether a swing is too large, given the mean squared error on the levels and the folds' runs of
+  // the same candidate.
+  bool IsTooLarge(double swing, double noise, const std::vector<Trial>& folds) const;
 
   // Some of the table's rows, and as many between the levels. They last as long as this.
   FitRows FilledRows();
 
-  // The estimated errors of a trial between the levels.
-  ErrorSummary ErrorsOf(const Trial& trial) const;
-  // Their mean square, in the layers' coordinates.
-  double EstimatedSquare(const Trial& trial) const;
-
  private:
   std::vector<double> PredictionsOf(const Trial& trial) const;
   double MeanSquareFromSmooth(std::span<const double> values) const;
+  ErrorSummary Summarize(std::span<const double> predictions) const;
 
   Samples samples_;
   int threads_;
   LevelInterpolant interpolant_;
   BetweenLevels probes_;
-  double first_swing_;
+
   std::vector<double> filled_;  // each row's inputs, targets and weight
   Observations filled_table_;
 };

@@ -2,7 +2,6 @@
 
 #include "base/vectors.h"
 #include "fit/folds.h"
-#include "fit/levels/level_inputs.h"
 #include "network/forward.h"
 #include "optimize/join_ranks.h"
 
@@ -29,7 +28,7 @@ std::vector<double> PointsNearRows(const Samples& samples) {
     const double* to = rows[random.Below(rows.rows)];
     const double part = kFurthestPoint * random.Uniform();
     for (int64_t index = 0; index < rows.columns; ++index) {
-      const bool moves = IsPlainNumber(some.observations(), some.columns()[index]);
+      const bool moves = some.observations().IsPlainNumber(some.columns()[index]);
       points.push_back(std::lerp(from[index], to[index], moves ? part : 0));
     }
   }
@@ -58,9 +57,8 @@ double DisagreementNearRows(const std::vector<Trial>& trials, const Samples& sam
   const std::vector<double> points = PointsNearRows(read);
   std::vector<std::vector<double>> predictions;
   for (const Trial& trial : trials) {
-    const Network network(trial.architecture, trial.run.parameters, {.threads = threads});
     predictions.push_back(
-        Predictions(network, Matrix(points.data(), kPointsNearRows, read.inputs())));
+        Predictions(trial.network(threads), Matrix(points.data(), kPointsNearRows, read.inputs())));
   }
   std::vector<double> variances = Variances(predictions, samples.outputs());
   return AllFinite(variances) ? Quantile(variances, kDisagreementQuantile) : 0;

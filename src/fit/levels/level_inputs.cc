@@ -12,11 +12,12 @@
 namespace uat {
 namespace {
 
-// With more levels than the first, a network of the usual sizes has too few units to swing between
-// them. But it can still cut a corner there, so an input with more rows on each level is tested up
-// to the second.
+// With more than kFewLevelsOfNumber, a network of the usual sizes has too few units to swing
+// between the levels. It can still cut a corner there, so an input is tested up to kMostLevels if
+// it has more distinct rows on each.
 constexpr size_t kFewLevelsOfNumber = 32;
 constexpr size_t kMostLevels = 100;
+constexpr double kRowsOnEachOfFewLevels = 1.5;  // under 2, as hashing may merge a few distinct rows
 constexpr double kRowsOnEachOfManyLevels = 4;
 
 // An input is crossed with the others if a linear function of them leaves this share of its
@@ -147,12 +148,6 @@ std::vector<double> OwnVariances(const Samples& samples) {
 
 }  // namespace
 
-bool IsPlainNumber(const Observations& data, int64_t column) {
-  if (data.encoding == nullptr) return true;
-  const InputEncoding& input = (*data.encoding)[data.Source(column)];
-  return input.kind == InputEncoding::kNumber && data.encoding->IsSmooth(column);
-}
-
 bool FallBetweenLevels(const Samples& samples, const LevelInput& input) {
   double between = 0;
   for (const double value : ScaledValues(samples, samples.columns()[input.index])) {
@@ -173,7 +168,7 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
   for (int64_t index = 0; index < samples.inputs(); ++index) {
     const int64_t column = samples.columns()[index];
     const bool is_angle = StandsForAngle(samples.observations(), column);
-    if (!is_angle && !IsPlainNumber(samples.observations(), column)) continue;
+    if (!is_angle && !samples.observations().IsPlainNumber(column)) continue;
     const std::vector<double> inexact =
         is_angle ? std::vector<double>() : InexactLevels(some, column);
     std::set<double> levels(inexact.begin(), inexact.end());
@@ -182,8 +177,8 @@ std::vector<LevelInput> LevelInputs(const Samples& samples) {
         levels.insert(samples.coordinates().inputs[column].Scaled(value));
       }
     }
-    // Hashing may have merged a few distinct rows, so two for each level is not quite asked for.
-    const double rows_on_each = levels.size() <= kFewLevelsOfNumber ? 1.5 : kRowsOnEachOfManyLevels;
+    const double rows_on_each =
+        levels.size() <= kFewLevelsOfNumber ? kRowsOnEachOfFewLevels : kRowsOnEachOfManyLevels;
     const auto count = static_cast<double>(levels.size());
     if (count < 2 || static_cast<double>(distinct_rows) < rows_on_each * count) continue;
     found.push_back({index, {levels.begin(), levels.end()}, false});

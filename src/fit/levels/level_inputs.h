@@ -24,7 +24,4 @@ std::vector<LevelInput> LevelInputs(const Samples& samples);
 // Whether enough of these rows lie between the input's levels to test a network there.
 bool FallBetweenLevels(const Samples& samples, const LevelInput& input);
 
-// Whether this feature is one of the caller's numbers, and not part of a category or an angle.
-bool IsPlainNumber(const Observations& data, int64_t column);
-
 }  // namespace uat

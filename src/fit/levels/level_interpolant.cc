@@ -1,7 +1,6 @@
 #include "fit/levels/level_interpolant.h"
 
-#include <numeric>
-
+#include "base/indices.h"
 #include "base/vectors.h"
 #include "fit/folds.h"
 #include "network/forward.h"
@@ -106,12 +105,11 @@ LevelRule LevelInterpolant::ChooseRule(const LevelInput& input) {
 
 std::vector<LevelInterpolant::Move> LevelInterpolant::ChooseMoves(std::span<const double> start,
                                                                   Random& random) const {
-  std::vector<size_t> order(inputs_.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int64_t> order = Consecutive(std::ssize(inputs_));
   random.Shuffle(order);
   std::vector<Move> moves;
   int64_t points = 1;
-  for (const size_t which : order) {
+  for (const int64_t which : order) {
     const std::span<const double> levels = inputs_[which].levels;
     const int64_t count = std::ssize(levels);
     const int64_t own =

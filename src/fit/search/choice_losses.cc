@@ -1,17 +1,11 @@
 #include "fit/search/choice_losses.h"
 
 #include "fit/folds.h"
-#include "optimize/objective.h"
 
 namespace uat {
 namespace {
 
 constexpr int64_t kRowsForTrainingLoss = 5000;
-
-double LossOf(const Trial& trial, const Term& term, Monitor& monitor) {
-  const Problem problem{trial.architecture, {term}, {}, monitor};
-  return Objective<double>(problem).Evaluate(trial.run.parameters).loss;
-}
 
 Term SquaresOf(const Samples& samples) {
   const bool counts = samples.coordinates().counts;

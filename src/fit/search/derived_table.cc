@@ -1,6 +1,6 @@
 #include "fit/search/derived_table.h"
 
-#include <numeric>
+#include "base/indices.h"
 
 namespace uat {
 
@@ -40,8 +40,7 @@ void DerivedTable::ReplaceInputs(int64_t columns, Map map) {
     part.observations.inputs = Matrix<const double>(table);
   }
   coordinates_.inputs = Scaling(columns);
-  columns_.resize(columns);
-  std::iota(columns_.begin(), columns_.end(), 0);
+  columns_ = Consecutive(columns);
 }
 
 void DerivedTable::ReplaceTargets(int64_t columns, Map map) {

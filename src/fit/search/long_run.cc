@@ -1,6 +1,7 @@
 #include "fit/search/long_run.h"
 
 #include "fit/folds.h"
+#include "fit/training/budget.h"
 #include "fit/training/sizing.h"
 
 namespace uat {
@@ -14,8 +15,8 @@ constexpr int64_t kLongRunGrowth = 8;
 
 std::optional<Architecture> LongRunLayers(const Samples& samples, const FitSettings& settings) {
   Family family = kDeepTanh;
-  for (family.width = Scaled(family.width, std::pow(settings.effort, 0.25));
-       family.width > kTinyTanh.width; --family.width) {
+  for (family.width = WidthAtEffort(family, settings); family.width > kTinyTanh.width;
+       --family.width) {
     Architecture layers = LayersOf(family, samples, settings);
     if (IsSmallEnough(layers, samples, settings) &&
         static_cast<double>(layers.parameter_count()) <=
@@ -50,9 +51,7 @@ std::optional<Choice> LongRun(Trainer& trainer, const Choice& first, const FitSe
   const Trial tested = trial;
   trial.samples = Thinned(first.result.samples, kLongRunGrowth * first_run.samples.total_rows(), 0);
   trial.held_out.reset();
-  trial.method.steps = AffordableSteps(trial, settings, kLongRunRefit);
-  trial.method.damping = trial.run.damping;
-  trial.penalty.strength = trial.run.penalty;
+  Continue(trial, settings, kLongRunRefit);
   trainer.Train("refitting", 1, trials);
   return Choice{trial, {tested}};
 }

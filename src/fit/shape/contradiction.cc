@@ -27,11 +27,6 @@ constexpr double kLeastShareOfExcess = 0.3;
 constexpr double kCostWorthAWarning = 2;
 constexpr size_t kMostShapeWarnings = 5;
 
-bool WasStopped(const FitSummary& summary) {
-  return summary.stop_reason == StopReason::kTimeLimit ||
-         summary.stop_reason == StopReason::kCancelled;
-}
-
 // What is left of an error without one of its causes, which add in square.
 double RestOf(double whole, double part) {
   return std::sqrt(std::max(0.0, whole - part)) * std::sqrt(whole + part);
@@ -216,7 +211,7 @@ std::vector<std::string> CompareWithFreeFit(Data free, const TableFit& fit,
   free.training.shape.reset();
   free.training.slope_weight = fit.summary.jacobian_weight.value_or(1);
   if (free.training.slope_weight == 0) free.training.jacobians = {};
-  const Coordinates raw{Scaling(fit.model.inputs()), Scaling(fit.model.outputs())};
+  const Coordinates raw = UnscaledCoordinates(free.training);
   const Samples samples(free.training, raw, monitor.team());
   RequireSomeKnown("targets", samples, free.training.targets);
   const ShapeCheck check(fit, samples);
@@ -227,7 +222,7 @@ std::vector<std::string> CompareWithFreeFit(Data free, const TableFit& fit,
   monitor.WhileShowing(
       [&] { return fit.model; },
       [&] { free_fit = FitWithoutShape(free, samples.total_rows(), quick, monitor); });
-  if (WasStopped(free_fit->summary)) return Untested("the call was stopped first");
+  if (free_fit->summary.interrupted()) return Untested("the call was stopped first");
   return check.Warnings(*free_fit);
 }
 
@@ -235,7 +230,7 @@ std::vector<std::string> CompareWithFreeFit(Data free, const TableFit& fit,
 
 std::vector<std::string> ContradictionWarnings(const Data& data, const TableFit& fit,
                                                const FitSettings& settings, Monitor& monitor) {
-  if (WasStopped(fit.summary)) return Untested("the call was stopped first");
+  if (fit.summary.interrupted()) return Untested("the call was stopped first");
   try {
     return CompareWithFreeFit(data, fit, settings, monitor);
   } catch (const Error& error) {

@@ -1,5 +1,9 @@
 #include "fit/shape/probes.h"
 
+#include <limits>
+#include <numeric>
+
+#include "base/indices.h"
 #include "base/random.h"
 #include "base/vectors.h"
 #include "fit/folds.h"
@@ -59,13 +63,12 @@ double MeanSquareFromConvex(std::span<const double> places, std::span<const doub
 }  // namespace
 
 Probes::Probes(const Samples& samples)
-    : samples_(Thinned(samples, kProbedRows, 0)), shuffled_(samples_.size()) {
+    : samples_(Thinned(samples, kProbedRows, 0)), shuffled_(Consecutive(samples_.size())) {
   for (int64_t position = 0; position < samples_.size(); ++position) {
     for (int64_t input = 0; input < samples_.inputs(); ++input) {
       rows_.push_back(samples_.observations().inputs(samples_.Row(position), input));
     }
   }
-  std::iota(shuffled_.begin(), shuffled_.end(), 0);
   Random(0).Shuffle(shuffled_);
 }
 

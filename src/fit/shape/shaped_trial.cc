@@ -1,5 +1,6 @@
 #include "fit/shape/shaped_trial.h"
 
+#include "fit/training/budget.h"
 #include "network/shaped_layers.h"
 
 namespace uat {
@@ -18,8 +19,7 @@ Shape ShapeOf(const Observations& data) {
   if (!data.shape) return {};
   std::vector<int64_t> sources;
   for (int64_t column = 0; column < data.inputs.columns(); ++column) {
-    const bool is_value = data.encoding == nullptr || data.encoding->IsSmooth(column);
-    sources.push_back(is_value ? data.Source(column) : -1);
+    sources.push_back(data.IsSmooth(column) ? data.Source(column) : -1);
   }
   return data.shape->OnInputs(sources);
 }

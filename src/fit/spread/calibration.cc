@@ -111,6 +111,19 @@ double IntegralOfCosinePower(double angle, int64_t power) {
   return integral;
 }
 
+// The t for which Student's |T| < t has the chance `level`, with at least one degree of freedom.
+// With T = √ν·tan θ, the density of θ is in proportion to its cosine to the power ν - 1.
+double StudentFactor(double level, int64_t degrees) {
+  double low = 0;
+  double high = std::numbers::pi / 2;
+  const double wanted = level * IntegralOfCosinePower(high, degrees - 1);
+  for (int halving = 0; halving < std::numeric_limits<double>::digits; ++halving) {
+    const double middle = (low + high) / 2;
+    (IntegralOfCosinePower(middle, degrees - 1) < wanted ? low : high) = middle;
+  }
+  return std::sqrt(static_cast<double>(degrees)) * std::tan(low);
+}
+
 }  // namespace
 
 std::vector<int64_t> NeighboursInGroups(Matrix<const double> points,
@@ -154,18 +167,6 @@ double RootMeanSquare(const std::vector<HeldOutScore>& scores) {
     total += score.weight;
   }
   return std::sqrt(squares / total);
-}
-
-// With T = √ν·tan θ, the density of θ is in proportion to its cosine to the power ν - 1.
-double StudentFactor(double level, int64_t degrees) {
-  double low = 0;
-  double high = std::numbers::pi / 2;
-  const double wanted = level * IntegralOfCosinePower(high, degrees - 1);
-  for (int halving = 0; halving < std::numeric_limits<double>::digits; ++halving) {
-    const double middle = (low + high) / 2;
-    (IntegralOfCosinePower(middle, degrees - 1) < wanted ? low : high) = middle;
-  }
-  return std::sqrt(static_cast<double>(degrees)) * std::tan(low);
 }
 
 Calibration Calibrate(std::vector<HeldOutScore> scores) {

@@ -32,9 +32,6 @@ std::vector<double> IntervalLevels();
 // The weighted root mean square.
 double RootMeanSquare(const std::vector<HeldOutScore>& scores);
 
-// The t for which |T| < t has the chance `level`, with at least one degree of freedom.
-double StudentFactor(double level, int64_t degrees);
-
 struct Calibration {
   // The size below which each level's share of new rows' scores will fall. It is NaN at a level for
   // which the rows are too few.

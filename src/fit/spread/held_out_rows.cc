@@ -5,14 +5,11 @@
 
 #include "base/random.h"
 #include "fit/folds.h"
+#include "fit/polished_errors.h"
 #include "optimize/join_ranks.h"
 
 namespace uat {
 namespace {
-
-double SignedError(double prediction, double target, bool relative) {
-  return relative ? std::log(target / prediction) : target - prediction;
-}
 
 // A noisy table is mostly used on its levels, and an exact one between them. So the error between
 // levels counts only as far as it passes that on them, which the held-out RMSE has it added to.
@@ -24,25 +21,6 @@ double ExcessBetweenLevels(const FitSummary& summary, int64_t output) {
 }
 
 }  // namespace
-
-double PolishingFactor(const Observations& data, const FitSummary& summary, int64_t output,
-                       bool relative, const Team& team) {
-  std::map<int64_t, double> rough;
-  for (const auto [row, value] : summary.unpolished_held_out->predictions[output])
-    rough[row] = value;
-  std::vector<double> sums(2);
-  for (const auto [row, value] : summary.held_out->predictions[output]) {
-    if (!rough.contains(row)) continue;
-    sums[0] += std::abs(SignedError(value, data.targets(row, output), relative));
-    sums[1] += std::abs(SignedError(rough[row], data.targets(row, output), relative));
-  }
-  team.Sum(sums);
-  return std::isnormal(sums[0] / sums[1]) ? sums[0] / sums[1] : 1;
-}
-
-bool HasUnpolishedErrors(const FitSummary& summary, int64_t output) {
-  return summary.unpolished_held_out && summary.unpolished_held_out->rmse[output] > 0;
-}
 
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
                           const Team& team) {
@@ -72,7 +50,7 @@ HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vect
       std::ranges::copy(x, features);
     }
     rows.weights.push_back(table.Weight(row));
-    rows.groups.push_back(static_cast<double>(GroupKey(table, row, 0) >> 12U));
+    rows.groups.push_back(static_cast<double>(Shortened(GroupKey(table, row, 0))));
   }
 
   rows.errors.assign(rows.size * model.outputs(), std::numeric_limits<double>::quiet_NaN());

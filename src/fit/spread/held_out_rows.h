@@ -17,17 +17,8 @@ struct HeldOutRows {
   std::vector<double> groups{};  // a number that the rows which are held out together share
 };
 
-// Whether an output's errors are taken from the networks as they were before polishing, and then
-// scaled to the size of the polished one's.
-bool HasUnpolishedErrors(const FitSummary& summary, int64_t output);
-
 // The fit must have held-out errors. They are widened by any error between levels.
 HeldOutRows GatherHeldOut(const Data& data, const TableFit& fit, const std::vector<bool>& relative,
                           const Team& team);
-
-// How much less the checks' errors on an output are than the rough ones', on the rows that both
-// held out. It compares mean sizes, which a few rows sway less than squares.
-double PolishingFactor(const Observations& data, const FitSummary& summary, int64_t output,
-                       bool relative, const Team& team);
 
 }  // namespace uat

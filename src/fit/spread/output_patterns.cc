@@ -1,7 +1,9 @@
 #include "fit/spread/output_patterns.h"
 
 #include <map>
+#include <numeric>
 
+#include "base/indices.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -100,11 +102,8 @@ double SquaredDistanceByChance(size_t degrees, size_t count) {
 }  // namespace
 
 std::vector<int64_t> PatternsOfOutputs(const RegressionRows& rows) {
+  if (rows.targets.columns <= kMostPatterns) return Consecutive(rows.targets.columns);
   std::vector<int64_t> clusters(rows.targets.columns);
-  if (rows.targets.columns <= kMostPatterns) {
-    std::iota(clusters.begin(), clusters.end(), 0);
-    return clusters;
-  }
   const std::vector<std::vector<double>> contrasts = Contrasts(rows.inputs);
   std::vector<SizeProfile> profiles;
   for (int64_t output = 0; output < rows.targets.columns; ++output) {

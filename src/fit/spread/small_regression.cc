@@ -11,7 +11,9 @@ namespace {
 // Enough to keep the weights of exact targets from growing without need.
 constexpr double kSlightPenalty = 1e-5;
 constexpr int64_t kMostSecondOrderRegression = 700;  // parameters
-constexpr int64_t kLbfgsStepsForOne = 4;
+constexpr int64_t kLbfgsStepsForOne = 4;             // step of Levenberg-Marquardt
+// The factor on the last layer's random start, so that the first outputs are near 0.
+constexpr double kFirstOutputWeights = 0.1;
 
 }  // namespace
 
@@ -23,7 +25,7 @@ SmallRegression::SmallRegression(int64_t inputs, int64_t width, int64_t outputs,
   Random random(seed);
   run_.parameters = RandomStart(architecture_, random);
   Multiply(std::span(run_.parameters).subspan(architecture_.offset(architecture_.depth() - 1)),
-           0.1);
+           kFirstOutputWeights);
   run_.penalty = noisy ? 0 : kSlightPenalty;
 }
 
@@ -33,7 +35,7 @@ void SmallRegression::Train(const RegressionRows& rows, int64_t steps, int threa
                            .weights = {},
                            .jacobians = {},
                            .emphasis = rows.weights};
-  const Coordinates plain{Scaling(rows.inputs.columns), Scaling(rows.targets.columns)};
+  const Coordinates plain = UnscaledCoordinates(table);
   Monitor monitor({}, {.threads = threads}, nullptr);
   const Samples samples(table, plain, monitor.team());
   Method method{.steps = steps, .evidence = noisy_ ? Evidence::kCautious : Evidence::kOff};

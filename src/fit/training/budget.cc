@@ -11,7 +11,9 @@ namespace {
 // enough to give every fold, and two folds of a few dozen rows would drop good ones (yacht).
 constexpr double kCostlyWork = 1e9;
 
-// Fewer steps of L-BFGS than this hardly fill its memory.
+// The steps of L-BFGS at an effort of 1. It gains little after the most, and fewer than the fewest
+// hardly fill its memory.
+constexpr int64_t kMostLbfgsSteps = 3000;
 constexpr double kFewestLbfgsSteps = 48;
 
 // A mini-batch run takes kMostEpochs, within these steps, but at least kLeastEpochs. Longer runs
@@ -70,10 +72,20 @@ int64_t AffordableSteps(const Trial& trial, const FitSettings& settings, Budget 
   const double steps =
       trial.method.optimizer == Optimizer::kLbfgs
           ? std::clamp<double>(budget.work / GradientWork(trial.samples, trial.architecture),
-                               kFewestLbfgsSteps, kLbfgsSteps)
+                               kFewestLbfgsSteps, kMostLbfgsSteps)
           : std::clamp(budget.work / SecondOrderWork(trial.samples, trial.architecture),
                        budget.least_steps, budget.most_steps);
   return Scaled(static_cast<int64_t>(steps), settings.effort);
+}
+
+void Continue(Trial& trial, const FitSettings& settings, Budget budget) {
+  trial.method.steps = AffordableSteps(trial, settings, budget);
+  trial.method.damping = trial.run.damping;
+  trial.penalty.strength = trial.run.penalty;
+}
+
+int64_t LbfgsSteps(const FitSettings& settings) {
+  return settings.optimizer.iterations.value_or(Scaled(kMostLbfgsSteps, settings.effort));
 }
 
 Schedule ScheduleFor(int64_t rows, int64_t width, const FitSettings& settings, double length,

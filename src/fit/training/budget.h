@@ -32,8 +32,11 @@ struct Budget {
 // The steps that the budget pays for at the caller's effort, unless the caller has set them.
 int64_t AffordableSteps(const Trial& trial, const FitSettings& settings, Budget budget);
 
-// L-BFGS's steps at an effort of 1. It gains little after them.
-constexpr int64_t kLbfgsSteps = 3000;
+// Sets a trial of a full-batch optimiser to go on from its last run, for those steps.
+void Continue(Trial& trial, const FitSettings& settings, Budget budget);
+
+// The steps of a whole run of L-BFGS at the caller's effort, unless the caller has set them.
+int64_t LbfgsSteps(const FitSettings& settings);
 
 constexpr int64_t kUsualBatch = 128;
 constexpr double kUsualRate = 0.01;

@@ -1,6 +1,7 @@
 #include "fit/training/single_run.h"
 
 #include "fit/default/candidates.h"
+#include "fit/training/budget.h"
 #include "fit/training/sizing.h"
 
 namespace uat {
@@ -44,7 +45,7 @@ Trial SingleRun(const Samples& samples, const FitSettings& settings, const Netwo
   if (second_order) {
     method.steps = AffordableSteps(trial, settings, kSingleRun);
   } else if (optimizer == Optimizer::kLbfgs) {
-    method.steps = settings.optimizer.iterations.value_or(Scaled(kLbfgsSteps, settings.effort));
+    method.steps = LbfgsSteps(settings);
   } else {
     Follow(ScheduleFor(samples.total_rows(), layers.MaxWidth(), settings, 1,
                        start != nullptr ? kContinuingRate : kUsualRate),

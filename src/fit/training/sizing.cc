@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "fit/shape/shaped_trial.h"
+#include "fit/training/budget.h"
 
 namespace uat {
 namespace {
@@ -24,10 +25,14 @@ Architecture LayersOf(Family family, const Samples& samples, const FitSettings& 
 }
 
 // A step's work goes with the fourth power of a deep network's width.
+int64_t WidthAtEffort(Family family, const FitSettings& settings) {
+  return Scaled(family.width, std::pow(settings.effort, 0.25));
+}
+
 Architecture SecondOrderLayers(Family family, const Samples& samples, const FitSettings& settings) {
   const double most_parameters =
       family.most_parameters_for_residual * static_cast<double>(samples.total_residuals());
-  for (family.width = Scaled(family.width, std::pow(settings.effort, 0.25));; --family.width) {
+  for (family.width = WidthAtEffort(family, settings);; --family.width) {
     Architecture layers = LayersOf(family, samples, settings);
     const bool suits =
         AffordsSecondOrder(samples, layers, kCandidateSteps, kCandidateWork * settings.effort) &&

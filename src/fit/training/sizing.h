@@ -1,7 +1,12 @@
 // How large a fit's networks are.
 #pragma once
 
-#include "fit/training/budget.h"
+#include <optional>
+
+#include "base/activation.h"
+#include "fit/settings.h"
+#include "fit/training/quantile_steps.h"
+#include "network/architecture.h"
 
 namespace uat {
 
@@ -47,10 +52,13 @@ int64_t SizeAllowance(const FitSettings& settings);
 // The family's network at its width, with whatever the caller has set in place of that.
 Architecture LayersOf(Family family, const Samples& samples, const FitSettings& settings);
 
-// The same, but only as wide as the data, the work of a candidate and max_parameters allow.
+// The most units that a layer of the family has for Levenberg-Marquardt, at the caller's effort.
+int64_t WidthAtEffort(Family family, const FitSettings& settings);
+
+// As LayersOf, but only as wide as the data, the work of a candidate and max_parameters allow.
 Architecture SecondOrderLayers(Family family, const Samples& samples, const FitSettings& settings);
 
-// The same, but only as wide as max_parameters allows.
+// As LayersOf, but only as wide as max_parameters allows.
 Architecture MiniBatchLayers(Family family, const Samples& samples, const FitSettings& settings);
 
 // A layer of steps and two of ReLU units, within `size` parameters. There is none if that leaves

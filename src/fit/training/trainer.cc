@@ -1,7 +1,8 @@
 #include "fit/training/trainer.h"
 
+#include <limits>
+
 #include "fit/default/selection.h"
-#include "optimize/objective.h"
 #include "platform/parallel.h"
 
 namespace uat {
@@ -92,10 +93,7 @@ void Trainer::Train(Trial& trial) {
 }
 
 double Trainer::HeldOutLoss(const Trial& trial) const {
-  const Problem problem{
-      trial.architecture, {trial.held_out->Residuals(losses_.chosen)}, {}, monitor_};
-  const double loss = Objective<double>(problem).Evaluate(trial.run.parameters).loss;
-  return std::isnan(loss) ? std::numeric_limits<double>::infinity() : loss;
+  return LossOf(trial, trial.held_out->Residuals(losses_.chosen), monitor_);
 }
 
 // The training loss of a candidate that has yet to meet its held-out rows may be from overfitting,

@@ -1,7 +1,10 @@
 #include "fit/training/trial.h"
 
+#include <limits>
+
 #include "fit/shape/shaped_trial.h"
 #include "network/create.h"
+#include "optimize/objective.h"
 
 namespace uat {
 
@@ -18,6 +21,12 @@ void Trial::Start() {
   ImposeShape(*this, random);
   method.mini_batches.fixed_first_layer = step_layer != nullptr;
   held_out_loss = std::numeric_limits<double>::quiet_NaN();
+}
+
+double LossOf(const Trial& trial, const Term& residuals, Monitor& monitor) {
+  const Problem problem{trial.architecture, {residuals}, {}, monitor};
+  const double loss = Objective<double>(problem).Evaluate(trial.run.parameters).loss;
+  return std::isnan(loss) ? std::numeric_limits<double>::infinity() : loss;
 }
 
 Trial Averaged(const std::vector<Trial>& trials) {

@@ -37,8 +37,15 @@ struct Trial {
   void Start();
 
   Stack stack() const { return {architecture, run.parameters}; }
+  // The layers alone, which read the samples' columns in the layers' coordinates.
+  Network network(int threads) const {
+    return {architecture, run.parameters, {.threads = threads}};
+  }
   bool stochastic() const { return IsStochastic(method.optimizer); }
 };
+
+// The loss of the trial's network on these residuals, without a penalty. NaN counts as infinite.
+double LossOf(const Trial& trial, const Term& residuals, Monitor& monitor);
 
 // The mean of the trials' networks, described as the first.
 Trial Averaged(const std::vector<Trial>& trials);

@@ -1,7 +1,6 @@
 #include "fit/waves/oscillations.h"
 
 #include <numbers>
-#include <numeric>
 #include <set>
 
 #include "base/vectors.h"
@@ -50,19 +49,13 @@ struct ScaledErrors {
 ScaledErrors ErrorsOf(const Trial& trial, const Samples& rows, int threads) {
   const Samples samples = rows.WithColumns(trial.samples.columns());
   const std::vector<double> x = samples.AllInputs();
-  const Network network(trial.architecture, trial.run.parameters, {.threads = threads});
+  const Network network = trial.network(threads);
   std::vector<double> y = Predictions(network, Matrix(x.data(), samples.size(), samples.inputs()));
-  ScaledErrors errors{y, {}, y};
-  std::vector<int64_t> positions(samples.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  samples.GatherTargets(positions, kValues,
-                        Matrix(errors.targets.data(), samples.size(), samples.outputs()),
-                        Matrix(errors.weights.data(), samples.size(), samples.outputs()));
+  const auto [targets, weights] = samples.AllTargets();
   if (samples.coordinates().counts) {
     for (double& value : y) value = std::exp(value);
   }
-  errors.residuals = Moved(errors.targets, -1, y);
-  return errors;
+  return {targets, Moved(targets, -1, y), weights};
 }
 
 // Each output's mean squared held-out error, in the layers' coordinates.
