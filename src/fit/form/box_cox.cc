@@ -1,5 +1,7 @@
 #include "fit/form/box_cox.h"
 
+#include <numeric>
+
 #include "base/vectors.h"
 #include "fit/form/ridge.h"
 
@@ -50,40 +52,40 @@ std::vector<int64_t> RowsWithoutGaps(const GatheredRows& rows, std::span<const i
 
 class LogarithmEvidence {
  public:
-  struct Verdict {
+  struct Score {
     LogarithmFlags flags;
     double cost;   // the mean logarithm of the errors, and a price for each added logarithm
     double error;  // that mean alone
   };
 
   LogarithmEvidence(const GatheredRows& rows, std::vector<int64_t> chosen,
-                    const LogarithmQuestion& question, std::span<const int64_t> outputs,
+                    const LogarithmChoices& choices, std::span<const int64_t> outputs,
                     int64_t degree)
       : rows_(rows),
         chosen_(std::move(chosen)),
-        question_(question),
+        choices_(choices),
         outputs_(outputs),
-        basis_(question.smooth_inputs, rows.inputs, degree, kResolutionOfEvidence) {}
+        basis_(choices.smooth_inputs, rows.inputs, degree, kResolutionOfEvidence) {}
 
   // With these logarithms of the inputs. Each output takes its own if that is allowed and pays.
-  Verdict Judge(const std::vector<int64_t>& inputs, const std::vector<int64_t>& allowed) const {
+  Score Judge(const std::vector<int64_t>& inputs, const std::vector<int64_t>& allowed) const {
     const std::vector<double> features = Features(inputs);
-    const std::vector<double> as_given = MeanErrors(features, question_.given.outputs);
-    std::vector<int64_t> all = question_.given.outputs;
+    const std::vector<double> as_given = MeanErrors(features, choices_.given.outputs);
+    std::vector<int64_t> all = choices_.given.outputs;
     for (const int64_t output : outputs_) all[output] |= allowed[output];
     const std::vector<double> with_all =
-        all == question_.given.outputs ? as_given : MeanErrors(features, all);
+        all == choices_.given.outputs ? as_given : MeanErrors(features, all);
 
-    Verdict verdict{{inputs, question_.given.outputs}, 0, 0};
+    Score score{{inputs, choices_.given.outputs}, 0, 0};
     for (size_t index = 0; index < outputs_.size(); ++index) {
       const bool pays = with_all[index] * kGainOfOneLogarithm < as_given[index];
-      if (pays) verdict.flags.outputs[outputs_[index]] = 1;
-      verdict.error +=
+      if (pays) score.flags.outputs[outputs_[index]] = 1;
+      score.error +=
           std::log(pays ? with_all[index] : as_given[index]) / static_cast<double>(outputs_.size());
     }
     const auto taken = static_cast<double>(std::ranges::count(inputs, 1));
-    verdict.cost = verdict.error + taken * std::log(kGainOfOneLogarithm);
-    return verdict;
+    score.cost = score.error + taken * std::log(kGainOfOneLogarithm);
+    return score;
   }
 
  private:
@@ -96,11 +98,11 @@ class LogarithmEvidence {
     }
     const Matrix<double> points(storage.data(), std::ssize(chosen_), rows_.inputs);
     ToUnitRange(points);
-    const int64_t width = basis_.units() + std::ssize(question_.other_inputs);
+    const int64_t width = basis_.units() + std::ssize(choices_.other_inputs);
     std::vector<double> values(points.rows * width);
     const Matrix<double> features(values.data(), points.rows, width);
     SineFeatures(basis_, points, features);
-    for (int64_t at = basis_.units(); const int64_t input : question_.other_inputs) {
+    for (int64_t at = basis_.units(); const int64_t input : choices_.other_inputs) {
       Copy(points.Columns(input, 1), features.Columns(at++, 1));
     }
     return values;
@@ -140,58 +142,58 @@ class LogarithmEvidence {
 
   const GatheredRows& rows_;
   std::vector<int64_t> chosen_;
-  const LogarithmQuestion& question_;
+  const LogarithmChoices& choices_;
   std::span<const int64_t> outputs_;
   SineBasis basis_;
 };
 
 }  // namespace
 
-LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmQuestion& question,
+LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmChoices& choices,
                                    std::span<const int64_t> outputs) {
   std::vector<int64_t> chosen = RowsWithoutGaps(rows, outputs);
-  const int64_t smooth = std::ssize(question.smooth_inputs);
+  const int64_t smooth = std::ssize(choices.smooth_inputs);
   const int64_t terms =
-      std::min(kMostTerms, std::ssize(chosen) / kRowsForTerm - std::ssize(question.other_inputs));
-  if (smooth == 0 || Monomials(smooth, 1) > terms) return question.given;
+      std::min(kMostTerms, std::ssize(chosen) / kRowsForTerm - std::ssize(choices.other_inputs));
+  if (smooth == 0 || Monomials(smooth, 1) > terms) return choices.given;
   int64_t degree = kHighestDegree;
   while (Monomials(smooth, degree) > terms) --degree;
-  const LogarithmEvidence evidence(rows, std::move(chosen), question, outputs, degree);
+  const LogarithmEvidence evidence(rows, std::move(chosen), choices, outputs, degree);
   const auto judge = [&](const std::vector<int64_t>& inputs) {
-    return evidence.Judge(inputs, question.allowed.outputs);
+    return evidence.Judge(inputs, choices.allowed.outputs);
   };
 
   std::vector<int64_t> candidates;
-  std::vector<int64_t> all = question.given.inputs;
-  for (const int64_t input : question.smooth_inputs) {
-    if (question.allowed.inputs[input] == 0 || all[input] != 0) continue;
+  std::vector<int64_t> all = choices.given.inputs;
+  for (const int64_t input : choices.smooth_inputs) {
+    if (choices.allowed.inputs[input] == 0 || all[input] != 0) continue;
     candidates.push_back(input);
     all[input] = 1;
   }
   if (std::ssize(candidates) > kMostInputsTriedAlone) candidates.clear();
   const auto descend = [&](const std::vector<int64_t>& start) {
-    LogarithmEvidence::Verdict best = judge(start);
+    LogarithmEvidence::Score best = judge(start);
     for (const int64_t input : candidates) {
       std::vector<int64_t> flipped = best.flags.inputs;
       flipped[input] = 1 - flipped[input];
-      if (LogarithmEvidence::Verdict trial = judge(flipped); trial.cost < best.cost)
+      if (LogarithmEvidence::Score trial = judge(flipped); trial.cost < best.cost)
         best = std::move(trial);
     }
     return best;
   };
   // The logarithms of a product pay only together, so the descent starts from both ends.
-  const LogarithmEvidence::Verdict from_none = descend(question.given.inputs);
-  const LogarithmEvidence::Verdict from_all = descend(all);
-  LogarithmEvidence::Verdict best = from_all.cost < from_none.cost ? from_all : from_none;
+  const LogarithmEvidence::Score from_none = descend(choices.given.inputs);
+  const LogarithmEvidence::Score from_all = descend(all);
+  LogarithmEvidence::Score best = from_all.cost < from_none.cost ? from_all : from_none;
   for (const int64_t input : candidates) {
     std::vector<int64_t> fewer = best.flags.inputs;
     if (fewer[input] == 0) continue;
     fewer[input] = 0;
-    LogarithmEvidence::Verdict trial = judge(fewer);
+    LogarithmEvidence::Score trial = judge(fewer);
     if (trial.error - best.error < std::log(kGainToKeepInput)) best = std::move(trial);
   }
-  const double without = evidence.Judge(question.given.inputs, question.given.outputs).error;
-  return without - best.error > std::log(kGainOfAllLogarithms) ? best.flags : question.given;
+  const double without = evidence.Judge(choices.given.inputs, choices.given.outputs).error;
+  return without - best.error > std::log(kGainOfAllLogarithms) ? best.flags : choices.given;
 }
 
 }  // namespace uat

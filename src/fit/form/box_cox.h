@@ -21,7 +21,7 @@ struct LogarithmFlags {
   bool operator==(const LogarithmFlags&) const = default;
 };
 
-struct LogarithmQuestion {
+struct LogarithmChoices {
   LogarithmFlags given;    // by the caller; these stay
   LogarithmFlags allowed;  // those that may be added
   std::vector<int64_t> smooth_inputs;
@@ -29,7 +29,7 @@ struct LogarithmQuestion {
 };
 
 // The given logarithms, and any others that clearly help these outputs.
-LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmQuestion& question,
+LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmChoices& choices,
                                    std::span<const int64_t> outputs);
 
 }  // namespace uat

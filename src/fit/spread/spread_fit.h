@@ -6,7 +6,7 @@
 // 2. Measure how far the folds' networks disagree, near the rows and all over a larger box. That
 //    finds where the data are thin (fold_variance.h).
 // 3. Copy the two together into one small network.
-// 4. Calibrate it on the held-out rows (calibration.h).
+// 4. Calibrate it on the held-out rows (spread_scales.h).
 //
 // Those rows tested the folds' networks, each of which saw fewer rows and was not an average. So
 // the errors are first shrunk by a part of the variance among those networks. That makes the
@@ -14,6 +14,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "fit/table_fit.h"
 #include "model/spread.h"

@@ -1,12 +1,12 @@
 #include "fit/support/support_fit.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 
-#include "base/random.h"
-#include "fit/folds.h"
+#include "base/vectors.h"
 #include "fit/support/seen_combinations.h"
+#include "fit/support/support_coordinates.h"
+#include "fit/support/support_sample.h"
 #include "fit/support/support_shapes.h"
 #include "platform/parallel.h"
 
@@ -35,50 +35,13 @@ constexpr int64_t kSupportFolds = 4;
 // With fewer groups, one that is held out is less like a new group than like a new region.
 constexpr size_t kLeastGroupsToHoldOut = 16;
 
-// Labels of small categories are coordinates, so that the boxes see which numbers go with which
-// label. A change of label is a short step, or the cuts would all be spent on labels.
-constexpr int64_t kMostLabelCoordinates = 12;
-constexpr double kLabelStep = 0.25;
-
 // Principal components cost the cube of the inputs, and are noise without a few rows for each.
 constexpr int64_t kMostInputsForSlabs = 128;
 constexpr int64_t kRowsPerInputForSlabs = 4;
 
-// An input that was constant has this share of its size for a span. The reach then leaves room for
-// rounding to float, and for no other value. A 0 has no size, so it is taken to have a small one.
-constexpr double kSpanOfConstant = 1e-4;
-constexpr double kSizeOfZero = 1e-6;
-constexpr double kLeastSizeOfConstant = 1e-30;  // the inverse span must fit in a float
-
+// Rows that the sample's shapes leave out get one more box for this many of the others.
+constexpr int64_t kBoxesForStrayBox = 4;
 constexpr int64_t kRowsInStrayTask = 8192;
-
-bool WasConstant(const Model& model, int64_t input) {
-  return model.domain().lower[input] == model.domain().upper[input];
-}
-
-SupportCoordinate NumberCoordinate(const Model& model, int64_t input) {
-  double lower = model.domain().lower[input];
-  double upper = model.domain().upper[input];
-  const double period = model.encoding() != nullptr ? (*model.encoding())[input].period : 0;
-  SupportCoordinate coordinate{input, SupportCoordinate::kNumber};
-  double size = std::max(std::abs(lower), period);  // to which rounding is in proportion
-  if (period > 0) {  // the seam goes in the middle of the arc that the rows leave out
-    coordinate.kind = SupportCoordinate::kAngle;
-    coordinate.start = (lower + upper - period) / 2;
-    lower -= coordinate.start;
-    upper -= coordinate.start;
-  } else if (model.IsLogarithmicInput(input)) {
-    coordinate.kind = SupportCoordinate::kLogarithm;
-    lower = std::log(lower);
-    upper = std::log(upper);
-    size = std::max(std::abs(lower), 1.0);
-  }
-  coordinate.shift = lower;
-  if (size < kLeastSizeOfConstant) size = kSizeOfZero;
-  const double inverse = 1 / (WasConstant(model, input) ? kSpanOfConstant * size : upper - lower);
-  coordinate.inverse_scale = std::isnormal(inverse) ? inverse : 1 / std::max(std::abs(lower), 1.0);
-  return coordinate;
-}
 
 // The distance that nearly all of these are within.
 double AllowanceFor(std::vector<double> distances) {
@@ -93,28 +56,19 @@ double AllowanceFor(std::vector<double> distances) {
 // The unit of a slab's margin.
 double PaddedWidth(const Slab& slab) { return slab.upper - slab.lower + kLeastReach; }
 
-struct SampledRow {
-  uint64_t group;
-  std::vector<float> point;
-};
-// By a hash of the point. Hashes and groups have few enough bits to be exact as doubles.
-using SupportSample = std::map<uint64_t, SampledRow>;
-
-SupportPoints PointsOfSample(const SupportSample& sample) {
-  SupportPoints points;
-  for (const auto& [key, row] : sample) points.push_back(row.point.data());
-  return points;
-}
-
 class SupportLearner {
  public:
   SupportLearner(const Observations& data, const TableFit& fit, const Monitor& monitor)
-      : data_(data), model_(fit.model), team_(monitor.team()), threads_(monitor.threads()) {
+      : data_(data),
+        model_(fit.model),
+        team_(monitor.team()),
+        threads_(monitor.threads()),
+        axes_(ChooseSupportAxes(model_, fit.summary.unused_inputs)) {
     rows_.reserve(data_.inputs.rows());
     for (int64_t row = 0; row < data.inputs.rows(); ++row) {
       if (data.Counts(row)) rows_.push_back(static_cast<uint32_t>(row));
     }
-    ChooseCoordinates(fit.summary.unused_inputs);
+    parts_.coordinates = axes_.coordinates;
   }
 
   std::shared_ptr<const Support> Learn() {
@@ -124,19 +78,20 @@ class SupportLearner {
     const SupportPoints points = PointsOfSample(sample);
     box_count_ = std::clamp(std::ssize(points) / kRowsInBox, int64_t{1}, BoxesAllowed());
     parts_.boxes = CoveringBoxes(points, size(), box_count_);
-    if (numbers_ >= 2 && numbers_ <= kMostInputsForSlabs &&
-        WholeRows(points) >= kRowsPerInputForSlabs * numbers_) {
-      parts_.slabs = ThinSlabs(points, size(), numbers_);
+    if (axes_.numbers >= 2 && axes_.numbers <= kMostInputsForSlabs &&
+        WholeRows(points) >= kRowsPerInputForSlabs * axes_.numbers) {
+      parts_.slabs = ThinSlabs(points, size(), axes_.numbers);
     }
-    for (int64_t index = 0; index < numbers_; ++index) {
+    for (int64_t index = 0; index < axes_.numbers; ++index) {
       const SupportCoordinate& coordinate = parts_.coordinates[index];
-      WidenBetweenLevels(points, index, coordinate, IsWholeCircle(coordinate), parts_.boxes);
+      WidenBetweenLevels(points, index, coordinate, IsWholeCircle(model_, coordinate),
+                         parts_.boxes);
     }
     Calibrate(sample);
     if (std::ssize(sample) == SampleRows()) CoverStrays(Strays(rows_));
-    if (!categories_.empty()) {
+    if (!axes_.categories.empty()) {
       parts_.combinations =
-          SeenCombinations(*model_.encoding(), categories_, data_.inputs, rows_, team_);
+          SeenCombinations(*model_.encoding(), axes_.categories, data_.inputs, rows_, team_);
     }
     return std::make_shared<Support>(std::move(parts_), model_);
   }
@@ -147,55 +102,13 @@ class SupportLearner {
 
   // Constant inputs may double a call's time before they cost the others any boxes.
   int64_t BoxesAllowed() const {
-    const int64_t sides = std::max(size() - constants_, CeilDivide(size(), 2));
+    const int64_t sides = std::max(size() - axes_.constants, CeilDivide(size(), 2));
     return std::clamp(kSidesOfAllBoxes / sides, kFewestBoxesAllowed, kMostBoxesAllowed);
   }
 
   int64_t WholeRows(const SupportPoints& points) const {
     return std::ranges::count_if(
         points, [&](const float* point) { return AllFinite(std::span(point, size())); });
-  }
-
-  bool IsWholeCircle(const SupportCoordinate& coordinate) const {
-    const int64_t input = coordinate.input;
-    return coordinate.kind == SupportCoordinate::kAngle &&
-           model_.domain().upper[input] - model_.domain().lower[input] >=
-               (*model_.encoding())[input].period;
-  }
-
-  // The numbers and angles come first. The unused inputs that were constant come last, as the rows
-  // cannot show that those do not matter. There is always at least one coordinate.
-  void ChooseCoordinates(const std::vector<int64_t>& unused) {
-    const Encoding* encoding = model_.encoding();
-    std::vector<int64_t> constants;
-    for (int64_t input = 0; input < model_.inputs(); ++input) {
-      const bool is_category =
-          encoding != nullptr && (*encoding)[input].kind == InputEncoding::kCategory;
-      if (std::ssize(unused) < model_.inputs() && std::ranges::count(unused, input) > 0) {
-        if (!is_category && WasConstant(model_, input)) constants.push_back(input);
-      } else if (is_category) {
-        categories_.push_back(input);
-      } else {
-        parts_.coordinates.push_back(NumberCoordinate(model_, input));
-      }
-    }
-    numbers_ = size();
-    const auto add_label = [&](int64_t input, int64_t level) {
-      parts_.coordinates.push_back({.input = input,
-                                    .kind = SupportCoordinate::kLabel,
-                                    .level = level,
-                                    .inverse_scale = kLabelStep});
-    };
-    for (const int64_t input : categories_) {
-      const int64_t levels = (*encoding)[input].levels();
-      if (size() - numbers_ + levels > kMostLabelCoordinates) continue;
-      for (int64_t level = 0; level < levels; ++level) add_label(input, level);
-    }
-    if (size() == 0) add_label(categories_.front(), 0);
-    constants_ = std::clamp(kMaxSupportCoordinates - size(), int64_t{0}, std::ssize(constants));
-    for (const int64_t input : std::span(constants).first(constants_)) {
-      parts_.coordinates.push_back(NumberCoordinate(model_, input));
-    }
   }
 
   void NoteGaps() {
@@ -214,49 +127,16 @@ class SupportLearner {
     }
   }
 
-  void FillPoint(int64_t row, std::vector<float>& point) const {
-    for (int64_t index = 0; const SupportCoordinate& coordinate : parts_.coordinates) {
-      point[index++] = coordinate.At(model_.encoding(), data_.inputs(row, coordinate.input));
-    }
+  void PointOf(int64_t row, std::span<float> point) const {
+    FillPoint(data_, row, model_.encoding(), parts_.coordinates, point);
   }
 
-  // The distinct points of the whole team that have the lowest hashes.
   SupportSample Sampled(const std::vector<uint32_t>& rows) const {
-    SupportSample sample;
-    const auto offer = [&](uint64_t key, uint64_t group, const std::vector<float>& point) {
-      if (std::ssize(sample) == SampleRows() && key > sample.rbegin()->first) return;
-      SampledRow& kept = sample.try_emplace(key, SampledRow{group, point}).first->second;
-      kept.group = std::min(kept.group, group);
-      if (std::ssize(sample) > SampleRows()) sample.erase(std::prev(sample.end()));
-    };
-    std::vector<float> point(size());
-    for (const int64_t row : rows) {
-      FillPoint(row, point);
-      uint64_t hash = 0;
-      for (const float value : point) {
-        hash = Random(hash ^ std::bit_cast<uint32_t>(std::isnan(value) ? -2 : value + 0.0F)).Bits();
-      }
-      offer(hash >> 12U, data_.groups.given() ? GroupKey(data_, row, 0) >> 12U : 0, point);
-    }
-    // Each rank in turn sends its own, as a sum to which the others add zeros.
-    const SupportSample own = team_.alone() ? SupportSample() : sample;
-    for (int64_t rank = 0; !team_.alone() && rank < team_.size(); ++rank) {
-      std::vector<double> sent;
-      for (auto row = own.begin(); rank == team_.rank() && row != own.end(); ++row) {
-        sent.push_back(static_cast<double>(row->first));
-        sent.push_back(static_cast<double>(row->second.group));
-        sent.insert(sent.end(), row->second.point.begin(), row->second.point.end());
-      }
-      sent.resize(static_cast<size_t>(team_.Total(static_cast<double>(sent.size()))));
-      if (!sent.empty()) team_.Sum(sent);
-      for (auto row = sent.begin(); row != sent.end(); row += 2 + size()) {
-        offer(static_cast<uint64_t>(row[0]), static_cast<uint64_t>(row[1]),
-              {row + 2, row + 2 + size()});
-      }
-    }
-    return sample;
+    return SampleForSupport(data_, rows, model_.encoding(), parts_.coordinates, SampleRows(),
+                            team_);
   }
 
+  // Sets the boxes' reach and the slabs' margins, from how far held-out points fall outside them.
   void Calibrate(const SupportSample& sample) {
     std::map<uint64_t, int64_t> places;  // of the groups
     for (const auto& [key, row] : sample) places.try_emplace(row.group, std::ssize(places));
@@ -272,7 +152,7 @@ class SupportLearner {
       }
       const std::vector<Box> boxes = CoveringBoxes(kept, size(), box_count_);
       const std::vector<Slab> slabs =
-          parts_.slabs.empty() ? parts_.slabs : ThinSlabs(kept, size(), numbers_);
+          parts_.slabs.empty() ? parts_.slabs : ThinSlabs(kept, size(), axes_.numbers);
       const BoxCover cover(boxes);
       for (const float* point : held_out) {
         distances.push_back(cover.NearestTo(point).distance);
@@ -303,12 +183,12 @@ class SupportLearner {
       std::vector<float> point(size());
       const int64_t end = std::min(std::ssize(rows), (task + 1) * kRowsInStrayTask);
       for (int64_t position = task * kRowsInStrayTask; position < end; ++position) {
-        FillPoint(rows[position], point);
+        PointOf(rows[position], point);
         if (!support.IsNear(point.data())) found[task].push_back(rows[position]);
       }
     });
     std::vector<uint32_t> strays;
-    for (const auto& some : found) strays.insert(strays.end(), some.begin(), some.end());
+    for (const auto& some : found) Append(strays, some);
     return strays;
   }
 
@@ -316,12 +196,13 @@ class SupportLearner {
   void CoverStrays(const std::vector<uint32_t>& strays) {
     const SupportSample sample = Sampled(strays);
     if (sample.empty()) return;
-    std::ranges::move(CoveringBoxes(PointsOfSample(sample), size(), CeilDivide(box_count_, 4)),
-                      std::back_inserter(parts_.boxes));
+    std::ranges::move(
+        CoveringBoxes(PointsOfSample(sample), size(), CeilDivide(box_count_, kBoxesForStrayBox)),
+        std::back_inserter(parts_.boxes));
     const BoxCover cover(parts_.boxes);
     std::vector<float> point(size());
     for (const int64_t row : strays) {
-      FillPoint(row, point);
+      PointOf(row, point);
       const auto [box, distance] = cover.NearestTo(point.data());
       if (distance > parts_.reach - kLeastReach / 2) Enclose(point.data(), parts_.boxes[box]);
       for (Slab& slab : parts_.slabs) {
@@ -355,10 +236,8 @@ class SupportLearner {
   const Model& model_;
   const Team& team_;
   int threads_;
-  std::vector<uint32_t> rows_;  // this rank's that were fitted
-  std::vector<int64_t> categories_;
-  int64_t numbers_ = 0;    // the coordinates before the labels
-  int64_t constants_ = 0;  // those after them
+  SupportAxes axes_;
+  std::vector<uint32_t> rows_;  // those of this rank that were fitted
   int64_t box_count_ = 0;
   Support::Parts parts_{};
 };

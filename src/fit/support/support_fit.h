@@ -1,7 +1,7 @@
 // Makes a fitted model's support.
 //
 // 1. Take a few thousand distinct rows, chosen by a hash so that their order and their division
-//    among ranks do not matter.
+//    among ranks do not matter (support_sample.h).
 // 2. Cover them with boxes and slabs (support_shapes.h).
 // 3. Do so again without each quarter of them in turn, and measure how far outside that quarter
 //    falls. A high quantile of that is the boxes' reach, and another is the slabs' margin.
@@ -14,6 +14,7 @@
 #include <memory>
 
 #include "fit/table_fit.h"
+#include "model/support.h"
 
 namespace uat {
 

@@ -15,6 +15,10 @@ constexpr double kThinVarianceShare = 0.25;
 // in both the values and their logarithms. Tables often double their step, and seldom do more.
 constexpr double kHoleToStepRatio = 4.01;
 
+// Where a box lies along a coordinate at which all its points have gaps. It is beyond the span, so
+// that only a row with a gap there is near.
+constexpr double kPlaceOfGap = -2;
+
 // A side along which no point is known is left with lower > upper.
 Box BoundsOfPoints(const SupportPoints& points, int64_t coordinates) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -124,8 +128,7 @@ std::vector<Box> CoveringBoxes(const SupportPoints& points, int64_t coordinates,
   for (CoverCell& cell : cells) {
     Box& box = boxes.emplace_back(std::move(cell.box));
     for (int64_t index = 0; index < coordinates; ++index) {
-      // Beyond the span, so that only a row with a gap here is near.
-      if (box.lower[index] > box.upper[index]) box.lower[index] = box.upper[index] = -2;
+      if (box.lower[index] > box.upper[index]) box.lower[index] = box.upper[index] = kPlaceOfGap;
     }
   }
   return boxes;
