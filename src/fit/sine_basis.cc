@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/monomials.h"
 #include "base/random.h"
 #include "base/vectors.h"
 
@@ -95,15 +96,6 @@ std::vector<double> QuarterTurnOn(const Stack& layer) {
 }
 
 }  // namespace
-
-int64_t Monomials(int64_t dimensions, int64_t degree) {
-  constexpr int64_t kSaturated = int64_t{1} << 32;
-  int64_t count = 1;
-  for (int64_t power = 1; power <= degree && count < kSaturated; ++power) {
-    count = count * (dimensions + power) / power;
-  }
-  return count;
-}
 
 // In few inputs one more degree adds little, and nothing at all to an even or an odd function.
 std::vector<int64_t> Degrees(int64_t dimensions) {

@@ -18,9 +18,6 @@
 
 namespace uat {
 
-// The monomials in this many inputs up to this total degree. It saturates far above any use.
-int64_t Monomials(int64_t dimensions, int64_t degree);
-
 // The degrees that a piece may have, from the lowest up.
 std::vector<int64_t> Degrees(int64_t dimensions);
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/vectors.h"
 #include "io/function_tensors.h"
 
 namespace uat {
@@ -17,10 +18,6 @@ using Node = PieceTree::Node;
 constexpr int64_t kTableColumns = 4;
 
 static_assert(Node::kCut == 0 && Node::kBorder == 1 && Node::kLeaf == 2);
-
-void Append(std::vector<double>& all, const std::vector<double>& part) {
-  all.insert(all.end(), part.begin(), part.end());
-}
 
 std::vector<std::string> AddBases(const std::vector<Stack>& bases, TensorList& tensors) {
   std::vector<std::string> activations;
@@ -41,9 +38,9 @@ std::vector<std::string> AddBases(const std::vector<Stack>& bases, TensorList& t
   return activations;
 }
 
-// `group` is "pieces" or "borders".
-void AddGroup(std::string_view group, const std::vector<PieceTree::Piece>& pieces, int64_t inputs,
-              TensorList& tensors) {
+// `list` is "pieces" or "borders".
+void AddPieceList(std::string_view list, const std::vector<PieceTree::Piece>& pieces,
+                  int64_t inputs, TensorList& tensors) {
   std::vector<int32_t> bases;
   PieceTree::Piece all;
   for (const PieceTree::Piece& piece : pieces) {
@@ -52,10 +49,10 @@ void AddGroup(std::string_view group, const std::vector<PieceTree::Piece>& piece
     Append(all.scale, piece.scale);
     Append(all.weights, piece.weights);
   }
-  tensors.Copy(Join(group, ".basis"), {std::ssize(pieces)}, bases);
-  tensors.Copy(Join(group, ".shift"), {std::ssize(pieces), inputs}, all.shift);
-  tensors.Copy(Join(group, ".scale"), {std::ssize(pieces), inputs}, all.scale);
-  tensors.Copy(Join(group, ".weights"), {std::ssize(all.weights)}, all.weights);
+  tensors.Copy(Join(list, ".basis"), {std::ssize(pieces)}, bases);
+  tensors.Copy(Join(list, ".shift"), {std::ssize(pieces), inputs}, all.shift);
+  tensors.Copy(Join(list, ".scale"), {std::ssize(pieces), inputs}, all.scale);
+  tensors.Copy(Join(list, ".weights"), {std::ssize(all.weights)}, all.weights);
 }
 
 void AddNodes(const std::vector<Node>& nodes, TensorList& tensors) {
@@ -136,19 +133,19 @@ std::vector<Stack> TakeBases(const std::vector<std::string>& activations, int64_
   return bases;
 }
 
-std::vector<PieceTree::Piece> TakeGroup(std::string_view group, const PieceTree& tree,
-                                        int64_t width, TensorSet& tensors) {
-  const int64_t count = RowCount(tensors, Join(group, ".basis"), 1, kMaxPieces);
+std::vector<PieceTree::Piece> TakePieceList(std::string_view list, const PieceTree& tree,
+                                            int64_t width, TensorSet& tensors) {
+  const int64_t count = RowCount(tensors, Join(list, ".basis"), 1, kMaxPieces);
   const int64_t inputs = std::ssize(tree.logarithmic_inputs);
-  const std::vector<int32_t> bases = tensors.Take<int32_t>(Join(group, ".basis"), {count});
-  const std::vector<double> shifts = tensors.Take<double>(Join(group, ".shift"), {count, inputs});
-  const std::vector<double> scales = tensors.Take<double>(Join(group, ".scale"), {count, inputs});
-  FlatTensor weights(tensors, Join(group, ".weights"));
+  const std::vector<int32_t> bases = tensors.Take<int32_t>(Join(list, ".basis"), {count});
+  const std::vector<double> shifts = tensors.Take<double>(Join(list, ".shift"), {count, inputs});
+  const std::vector<double> scales = tensors.Take<double>(Join(list, ".scale"), {count, inputs});
+  FlatTensor weights(tensors, Join(list, ".weights"));
   std::vector<PieceTree::Piece> pieces;
   for (int64_t index = 0; index < count; ++index) {
     const int32_t basis = bases[index];
     if (basis < 0 || basis >= std::ssize(tree.bases)) {
-      Fail(Fault::kInvalidFile, group, ".basis[", index, "] is ", basis, ", but there are ",
+      Fail(Fault::kInvalidFile, list, ".basis[", index, "] is ", basis, ", but there are ",
            tree.bases.size(), " bases");
     }
     const auto row = [&](const std::vector<double>& all) {
@@ -190,8 +187,8 @@ std::vector<std::string> AddTensors(const Pieces& pieces, TensorList& tensors) {
   const PieceTree& tree = pieces.tree();
   AddNodes(tree.nodes, tensors);
   std::vector<std::string> activations = AddBases(tree.bases, tensors);
-  AddGroup("pieces", tree.pieces, pieces.inputs(), tensors);
-  AddGroup("borders", tree.borders, pieces.inputs(), tensors);
+  AddPieceList("pieces", tree.pieces, pieces.inputs(), tensors);
+  AddPieceList("borders", tree.borders, pieces.inputs(), tensors);
   tensors.Copy("mixing", {PieceWidth(tree), pieces.outputs()}, tree.mixing);
   tensors.AddLogarithms("input", tree.logarithmic_inputs);
   tensors.AddScaling("output", pieces.output_scaling());
@@ -210,8 +207,8 @@ Pieces TakePieces(const std::vector<std::string>& activations, TensorSet& tensor
         tensors.Take<double>("mixing", {RowCount(tensors, "mixing", 2, kMaxWidth), outputs});
   }
   tree.bases = TakeBases(activations, inputs, tensors);
-  tree.pieces = TakeGroup("pieces", tree, PieceWidth(tree), tensors);
-  if (tensors.Has("borders.basis")) tree.borders = TakeGroup("borders", tree, 1, tensors);
+  tree.pieces = TakePieceList("pieces", tree, PieceWidth(tree), tensors);
+  if (tensors.Has("borders.basis")) tree.borders = TakePieceList("borders", tree, 1, tensors);
   return Pieces(std::move(tree));
 }
 

@@ -1,3 +1,4 @@
+#include "base/vectors.h"
 #include "io/function_tensors.h"
 #include "model/support.h"
 
@@ -61,14 +62,14 @@ void AddTensors(const Support& support, TensorList& tensors) {
   AddCoordinates(parts.coordinates, tensors);
   std::vector<double> boxes;
   for (const Box& box : parts.boxes) {
-    boxes.insert(boxes.end(), box.lower.begin(), box.lower.end());
-    boxes.insert(boxes.end(), box.upper.begin(), box.upper.end());
+    Append(boxes, box.lower);
+    Append(boxes, box.upper);
   }
   tensors.Copy("boxes", {std::ssize(parts.boxes), 2 * size}, boxes);
   tensors.Copy("reach", {1}, std::vector{parts.reach});
   std::vector<double> slabs;
   for (const Slab& slab : parts.slabs) {
-    slabs.insert(slabs.end(), slab.direction.begin(), slab.direction.end());
+    Append(slabs, slab.direction);
     slabs.insert(slabs.end(), {slab.lower, slab.upper});
   }
   tensors.Copy("slabs", {std::ssize(parts.slabs), size + 2}, slabs);

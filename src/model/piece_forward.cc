@@ -71,7 +71,8 @@ class BlockEvaluator {
                              : std::clamp(kTileBytes / row_bytes / kTileStep * kTileStep, kTileStep,
                                           kMostPieceTileRows);
     std::array<int32_t, kMostPieceTileRows> rows;
-    for (int32_t& row = first_[index]; row != kNoRow;) {
+    int32_t& row = first_[index];
+    while (row != kNoRow) {
       int64_t count = 0;
       for (; count < most && row != kNoRow; row = next_[row]) rows[count++] = row;
       ApplyTile(basis, std::span(rows).first(count), x, y);

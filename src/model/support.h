@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "model/box_cover.h"
 #include "model/model.h"
 
 namespace uat {
@@ -78,36 +79,6 @@ struct LabelCombinations {
   }
   // The number of possible keys, or any number above kMaxCombinations if there are more.
   int64_t Possible(const Encoding& encoding) const;
-};
-
-// Boxes in the coordinates, laid out so that the distances to several are found together.
-class BoxCover {
- public:
-  // There must be from 1 to kMaxSupportBoxes, all with the same number of sides.
-  explicit BoxCover(const std::vector<Box>& boxes);
-
-  // A coordinate that is NaN adds nothing to a distance.
-  bool HasWithin(const float* point, float squared_distance) const noexcept;
-  struct Nearest {
-    int64_t box;
-    double distance;
-  };
-  Nearest NearestTo(const float* point) const noexcept;
-
- private:
-  // As many boxes as have their sums in registers. The last block is padded with the last box.
-  static constexpr int64_t kBlock = 16;
-  using Block = std::array<float, kBlock>;
-  struct Faces {
-    Block lower;
-    Block upper;
-  };
-
-  Block SquaredDistances(const float* point, int64_t first) const noexcept;
-
-  int64_t boxes_;
-  int64_t coordinates_;
-  std::vector<Faces> faces_;  // [blocks, coordinates]
 };
 
 class Support {

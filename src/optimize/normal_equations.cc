@@ -134,8 +134,9 @@ void NormalEquations::SumOverTeam() {
     std::memmove(packed, whole[row] + row, (size_ - row) * sizeof(double));
   }
   problem_.monitor.Sum({packed, whole[size_ + 1]});
-  for (int64_t row = 0; row < size_; packed += size_ - row++) {
+  for (int64_t row = 0; row < size_; ++row) {
     std::memmove(whole[row] + row, packed, (size_ - row) * sizeof(double));
+    packed += size_ - row;
   }
 }
 

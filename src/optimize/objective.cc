@@ -77,7 +77,8 @@ double Objective<T>::Pass(TermWorkers& term, int64_t rows, std::span<double> gra
   const std::span<double> totals = std::span(totals_).last(gradient.size() + 2);
   std::ranges::fill(totals, 0);
   double& loss = totals[gradient.size()];
-  double& total_rows = totals.back() = static_cast<double>(rows);
+  double& total_rows = totals.back();
+  total_rows = static_cast<double>(rows);
 
   const int64_t block_rows = BlockRows(rows, term.tile_rows);
   const auto sweep = [&](int64_t block, int index) {

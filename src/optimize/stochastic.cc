@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "base/random.h"
+#include "optimize/batches.h"
 #include "optimize/objective.h"
 #include "optimize/optimizer.h"
 #include "optimize/packed_adamw.h"
@@ -19,80 +19,6 @@ constexpr int64_t kStepsBetweenRecords = 200;
 constexpr double kWarmUp = 0.02;
 // A run has diverged if it ends this many times above both its start and the targets' variance.
 constexpr double kDivergedLoss = 10;
-
-// Each rank cuts its own rows of each term into the same number of batches, so that every batch
-// draws on all ranks and terms in proportion, however the rows are sorted.
-class Batches {
- public:
-  Batches(const Problem& problem, const Method& method)
-      : total_(problem.terms.front().examples.total_rows()),
-        batch_size_(std::min(method.mini_batches.batch_size, total_)),
-        stagger_(total_ * problem.monitor.team().rank() / problem.monitor.team().size()),
-        shuffle_(method.mini_batches.shuffle),
-        random_(Random::Mix(method.seed) + problem.monitor.team().rank()),
-        batch_(problem.terms.size()) {
-    for (const Term& term : problem.terms) sizes_.push_back(term.examples.size());
-    Shuffle();
-  }
-
-  int64_t in_epoch() const { return CeilDivide(total_, batch_size_); }
-
-  // Of each term in one batch.
-  std::vector<int64_t> MostRows() const {
-    std::vector<int64_t> rows;
-    for (const int64_t size : sizes_) rows.push_back(Boundary(size, 1) + 1);
-    return rows;
-  }
-
-  const Batch& Next() {
-    if (next_ == in_epoch()) Shuffle();
-    for (size_t term = 0; term < sizes_.size(); ++term) {
-      batch_[term].clear();
-      const int64_t end = Boundary(sizes_[term], next_ + 1);
-      for (int64_t index = Boundary(sizes_[term], next_); index < end; ++index) {
-        batch_[term].push_back(shuffle_ ? orders_[term](index) : index);
-      }
-    }
-    ++next_;
-    return batch_;
-  }
-
-  // The part of all rows that the last batch held.
-  double share() const {
-    return static_cast<double>(std::min(batch_size_, total_ - (next_ - 1) * batch_size_)) /
-           static_cast<double>(total_);
-  }
-
- private:
-  void Shuffle() {
-    orders_.clear();
-    for (const int64_t size : sizes_) orders_.emplace_back(size, random_);
-    next_ = 0;
-  }
-
-  // How many of `size` rows come before this batch.
-  int64_t Boundary(int64_t size, int64_t batch) const {
-    // (rows·size + stagger) / total, whose product may pass 64 bits. What an estimate from below
-    // leaves of it does not, so that comes out right from products that wrap round.
-    const int64_t rows = std::min(batch * batch_size_, total_);
-    const double share = static_cast<double>(rows) / static_cast<double>(total_);
-    const auto below =
-        std::max<int64_t>(static_cast<int64_t>(share * static_cast<double>(size)) - 1, 0);
-    const uint64_t rest =
-        static_cast<uint64_t>(rows) * size + stagger_ - static_cast<uint64_t>(below) * total_;
-    return below + static_cast<int64_t>(rest / total_);
-  }
-
-  int64_t total_;
-  int64_t batch_size_;
-  int64_t stagger_;  // so that the ranks do not all round the same way, and leave a batch empty
-  bool shuffle_;
-  Random random_;
-  std::vector<int64_t> sizes_;
-  std::vector<Permutation> orders_;
-  int64_t next_ = 0;
-  Batch batch_;
-};
 
 // As in optax: epsilon is added to the root of the corrected second moment, and biases decay too.
 void Update(Optimizer optimizer, const MiniBatches method, double rate,
@@ -227,7 +153,7 @@ double Epoch(const Problem& problem, const Method& method, std::span<double> par
   double mean = 0;
   for (int64_t batch = 0; batch < stepper.batches().in_epoch(); ++batch) {
     const Cost cost = stepper.Step(method.mini_batches.learning_rate, parameters, state);
-    mean += cost.total() * stepper.batches().share();
+    mean += cost.total() * stepper.batches().LastShare();
   }
   if (!AllFinite(parameters) || !AllFinite(state)) FailDiverged(method, state[0]);
   return mean;

@@ -1,20 +1,11 @@
-// Lines that enclose an activation, or its slope, over an interval.
+// Lines that enclose an activation, or its slope, over an interval, with allowances for rounding.
 #pragma once
 
 #include "analysis/enclosures/interval.h"
+#include "analysis/enclosures/line.h"
 #include "base/activation.h"
 
 namespace uat {
-
-struct Line {
-  double slope = 0;
-  double intercept = 0;
-};
-
-// How far the second line is above the first, at z.
-inline double Distance(Line from, Line to, double z) {
-  return (to.slope - from.slope) * z + (to.intercept - from.intercept);
-}
 
 // The values and lines hold for the exact activation, and for what the kernels compute.
 struct Relaxation {

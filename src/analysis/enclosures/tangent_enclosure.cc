@@ -56,14 +56,15 @@ TangentEnclosure::TangentEnclosure(const Network& network, std::vector<AffineFor
     : packed_(network.packed<double>()),
       inputs_(std::ssize(features.front().rises)),
       features_(std::move(features)) {
-  const Forms first = Gathered(features_);
+  const LayerForms first = Counted(LayerForms(features_));
   for (int64_t layer = 0; layer < packed_.depth(); ++layer) {
     const int64_t operations =
         packed_[layer].inputs() + packed_[layer].outputs() + kOtherOperations;
     depth_share_ += kRounding * static_cast<double>(operations);
-    Forms sums = Summed(layer, layer == 0 ? first : values_.back().outputs, true);
+    LayerForms sums =
+        Counted(Summed(packed_[layer], layer == 0 ? first : values_.back().outputs, true));
     if (overflows()) return;
-    Forms outputs = Activated(layer, sums);
+    LayerForms outputs = Counted(Activated(layer, sums));
     values_.push_back({std::move(sums), std::move(outputs)});
   }
   size_of_values_ = total_size_;
@@ -77,87 +78,25 @@ void TangentEnclosure::Follow(std::vector<AffineForm> tangents) {
 void TangentEnclosure::PassSlopes() {
   ++passes_;
   total_size_ = size_of_values_;
-  const Forms first = Gathered(tangents_);
+  const LayerForms first = Counted(LayerForms(tangents_));
   slopes_.clear();
   for (int64_t layer = 0; layer < packed_.depth(); ++layer) {
-    Forms sums = Summed(layer, layer == 0 ? first : slopes_.back().outputs, false);
-    Forms outputs = Chained(layer, sums);
+    LayerForms sums =
+        Counted(Summed(packed_[layer], layer == 0 ? first : slopes_.back().outputs, false));
+    LayerForms outputs = Counted(Chained(layer, sums));
     slopes_.push_back({std::move(sums), std::move(outputs)});
   }
 }
 
-TangentEnclosure::Forms TangentEnclosure::Gathered(std::span<const AffineForm> forms) {
-  Forms gathered(std::ssize(forms), inputs_);
-  for (int64_t index = 0; index < std::ssize(forms); ++index) {
-    const AffineForm& form = forms[index];
-    gathered.Term(0, index) = form.middle;
-    for (int64_t input = 0; input < inputs_; ++input) {
-      gathered.Term(input + 1, index) = form.rises[input];
-    }
-    gathered.units[index] = {.error = form.error,
-                             .range = form.range,
-                             .paths = form.range.Magnitude(),
-                             .rises = form.range.high > 0,
-                             .falls = form.range.low < 0};
-    Finish(gathered, index);
-  }
-  return gathered;
+// Adds the units' sizes to the total, which shows whether any sum may overflow.
+LayerForms TangentEnclosure::Counted(LayerForms forms) {
+  for (const Unit& unit : forms.units) total_size_ += unit.size + unit.paths;
+  return forms;
 }
 
-double TangentEnclosure::RisesOf(const Forms& forms, int64_t unit) const {
-  double sum = 0;
-  for (int64_t term = 1; term <= inputs_; ++term) sum += std::abs(forms.Term(term, unit));
-  return sum;
-}
-
-// Narrows the range to what the plane allows, and sets the size and the radius.
-void TangentEnclosure::Finish(Forms& forms, int64_t index) {
-  Unit& unit = forms.units[index];
-  const double middle = forms.Term(0, index);
-  double reach = RisesOf(forms, index) + unit.error;
-  reach += kRounding * static_cast<double>(inputs_ + 4) * (reach + std::abs(middle));
-  unit.size = std::abs(middle) + reach;
-  unit.range = unit.range.Within({middle - reach, middle + reach});
-  unit.radius = std::min(reach, std::max(unit.range.high - middle, middle - unit.range.low));
-  total_size_ += unit.size + unit.paths;
-}
-
-// The rounding of a sum counts twice: here, and in the network.
-TangentEnclosure::Forms TangentEnclosure::Summed(int64_t layer, const Forms& inputs,
-                                                 bool with_bias) {
-  const PackedLayer<double>& packed = packed_[layer];
-  const double share = 2 * kRounding * static_cast<double>(packed.inputs() + kOtherOperations);
-  Forms sums(packed.outputs(), inputs_);
-  for (int64_t index = 0; index < packed.outputs(); ++index) {
-    const std::span<const double> weights = packed.transposed.Row(index);
-    for (int64_t term = 0; term <= inputs_; ++term) {
-      sums.Term(term, index) = Dot(weights, std::span(inputs.terms).subspan(term * weights.size()));
-    }
-    const double bias = with_bias ? packed.bias[index] : 0;
-    sums.Term(0, index) += bias;
-    Unit sum{.size = std::abs(bias), .range = {bias, bias}};
-    for (size_t input = 0; input < weights.size(); ++input) {
-      const Unit& from = inputs.units[input];
-      const double weight = weights[input];
-      sum.error += std::abs(weight) * from.error;
-      sum.size += std::abs(weight) * from.size;
-      sum.paths += std::abs(weight) * from.paths;
-      sum.range = sum.range.Plus(from.range.Times(weight));
-      sum.rises |= ((weight > 0) & from.rises) | ((weight < 0) & from.falls);
-      sum.falls |= ((weight > 0) & from.falls) | ((weight < 0) & from.rises);
-    }
-    sum.own_error = share * sum.size + kUnderflow;
-    sum.error += sum.own_error;
-    sum.range = sum.range.Widened(sum.own_error);
-    sums.units[index] = sum;
-    Finish(sums, index);
-  }
-  return sums;
-}
-
-TangentEnclosure::Forms TangentEnclosure::Activated(int64_t layer, const Forms& sums) {
+LayerForms TangentEnclosure::Activated(int64_t layer, const LayerForms& sums) {
   const Activation activation = packed_[layer].activation;
-  Forms outputs(packed_[layer].outputs(), inputs_);
+  LayerForms outputs(packed_[layer].outputs(), inputs_);
   std::vector<Bend>& bends = bends_.emplace_back();
   bends.reserve(outputs.units.size());
   for (int64_t index = 0; index < packed_[layer].outputs(); ++index) {
@@ -176,7 +115,7 @@ TangentEnclosure::Forms TangentEnclosure::Activated(int64_t layer, const Forms& 
                             .range = value.range,
                             .own_error = value.error,
                             .looseness = value.looseness};
-    Finish(outputs, index);
+    outputs.Finish(index);
 
     const Band slope = with_rounding(SlopeBand(activation, sum.range));
     const double middle = slope.line.slope * sums.Term(0, index) + slope.line.intercept;
@@ -188,9 +127,9 @@ TangentEnclosure::Forms TangentEnclosure::Activated(int64_t layer, const Forms& 
   return outputs;
 }
 
-TangentEnclosure::Forms TangentEnclosure::Chained(int64_t layer, const Forms& sums) {
-  const Forms& value_sums = values_[layer].sums;
-  Forms outputs(packed_[layer].outputs(), inputs_);
+LayerForms TangentEnclosure::Chained(int64_t layer, const LayerForms& sums) {
+  const LayerForms& value_sums = values_[layer].sums;
+  LayerForms outputs(packed_[layer].outputs(), inputs_);
   for (int64_t index = 0; index < packed_[layer].outputs(); ++index) {
     const Unit& sum = sums.units[index];
     const Unit& value_sum = value_sums.units[index];
@@ -217,17 +156,17 @@ TangentEnclosure::Forms TangentEnclosure::Chained(int64_t layer, const Forms& su
         .paths = sum.paths * slope.range.Magnitude() + kUnderflow,
         .rises = (positive && sum.rises) || (negative && sum.falls),
         .falls = (positive && sum.falls) || (negative && sum.rises)};
-    Finish(outputs, index);
+    outputs.Finish(index);
   }
   return outputs;
 }
 
 // Shares a unit's looseness among the inputs, as they widen its sum. The part that is due to
 // errors before it goes to the last entry.
-void TangentEnclosure::Blame(const Forms& sums, int64_t unit, double looseness,
+void TangentEnclosure::Blame(const LayerForms& sums, int64_t unit, double looseness,
                              std::span<double> blame) const {
   if (looseness == 0) return;
-  const double rate = looseness / (RisesOf(sums, unit) + sums.units[unit].error);
+  const double rate = looseness / (sums.RisesOf(unit) + sums.units[unit].error);
   for (int64_t input = 0; input < inputs_; ++input) {
     blame[input] += rate * std::abs(sums.Term(input + 1, unit));
   }
@@ -238,7 +177,7 @@ void TangentEnclosure::Blame(const Forms& sums, int64_t unit, double looseness,
 void TangentEnclosure::ShareOutRest(std::vector<double>& blame) const {
   const double rest = blame.back();
   blame.pop_back();
-  const Forms& sums = values_.front().sums;
+  const LayerForms& sums = values_.front().sums;
   const size_t width = sums.units.size();
   const double total = SumOfSizes(std::span(sums.terms).subspan(width));
   for (int64_t input = 0; total > 0 && input < inputs_; ++input) {
@@ -285,7 +224,7 @@ AffineForm TangentEnclosure::Result(int64_t output, bool of_slope) const {
 
   // The forward error is the same sum with every product taken at its size, so it bounds the
   // rounding of this one.
-  const Forms& last = (of_slope ? slopes_ : values_).back().outputs;
+  const LayerForms& last = (of_slope ? slopes_ : values_).back().outputs;
   const Unit& unit = last.units[output];
   const double kernels = (of_slope ? depth_share_ * unit.paths : 0) + kUnderflow * total_size_;
   error = std::min(unit.error, error + 2 * depth_share_ * unit.error) + kernels;

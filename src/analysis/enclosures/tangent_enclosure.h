@@ -13,6 +13,7 @@
 
 #include "analysis/enclosures/affine_form.h"
 #include "analysis/enclosures/enclosure.h"
+#include "analysis/enclosures/layer_forms.h"
 #include "network/network.h"
 
 namespace uat {
@@ -39,35 +40,12 @@ class TangentEnclosure {
   int64_t passes() const { return passes_; }
 
  private:
-  struct Unit {
-    double error = 0;  // all of it
-    double size = 0;   // of the plane and the error together
-    double radius = 0;
-    Interval range;
-    // What this step added to the error, and the part of that which is not rounding.
-    double own_error = 0;
-    double looseness = 0;
-    // For a slope: the sum of all paths' sizes, and whether any path may be positive or negative.
-    double paths = 0;
-    bool rises = false;
-    bool falls = false;
-  };
-
-  // The forms of a row of units.
-  struct Forms {
-    Forms(int64_t width, int64_t inputs) : terms((inputs + 1) * width), units(width) {}
-    // Term 0 holds the middles, and term k + 1 the rises along input k.
-    double& Term(int64_t term, int64_t unit) { return terms[term * units.size() + unit]; }
-    double Term(int64_t term, int64_t unit) const { return terms[term * units.size() + unit]; }
-
-    std::vector<double> terms;
-    std::vector<Unit> units;
-  };
+  using Unit = LayerForms::Unit;
 
   // A layer's forms before and after its activation.
   struct Stage {
-    Forms sums;
-    Forms outputs;
+    LayerForms sums;
+    LayerForms outputs;
   };
 
   // The activation over one unit's range: the tilt of its value's band, and its slope as a form.
@@ -85,15 +63,12 @@ class TangentEnclosure {
   };
 
   bool overflows() const { return !(total_size_ < kLargestSum); }
-  Forms Gathered(std::span<const AffineForm> forms);
-  double RisesOf(const Forms& forms, int64_t unit) const;
-  void Finish(Forms& forms, int64_t index);
+  LayerForms Counted(LayerForms forms);
   void PassSlopes();
   Interval RangeOverSides(int64_t output);
-  Forms Summed(int64_t layer, const Forms& inputs, bool with_bias);
-  Forms Activated(int64_t layer, const Forms& sums);
-  Forms Chained(int64_t layer, const Forms& sums);
-  void Blame(const Forms& sums, int64_t unit, double looseness, std::span<double> blame) const;
+  LayerForms Activated(int64_t layer, const LayerForms& sums);
+  LayerForms Chained(int64_t layer, const LayerForms& sums);
+  void Blame(const LayerForms& sums, int64_t unit, double looseness, std::span<double> blame) const;
   void ShareOutRest(std::vector<double>& blame) const;
   AffineForm Result(int64_t output, bool of_slope) const;
 

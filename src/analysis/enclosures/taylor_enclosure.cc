@@ -10,6 +10,9 @@
 // costs each a share that grows with the operations on it.
 #include "analysis/enclosures/taylor_enclosure.h"
 
+#include <numeric>
+
+#include "base/monomials.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -37,16 +40,9 @@ constexpr double kWorkForDegree = 200;
 constexpr double kWorkForMonomial = 50;
 constexpr int kUsualDegree = 6;
 
-// Of all degrees up to this one: (inputs + degree) choose degree.
-int64_t MonomialCount(int64_t inputs, int degree) {
-  int64_t count = 1;
-  for (int lower = 1; lower <= degree; ++lower) count = count * (inputs + lower) / lower;
-  return count;
-}
-
 int MostDegree(int64_t inputs) {
   int degree = 1;
-  while (degree < kMostDegree && MonomialCount(inputs, degree + 1) <= kMostMonomials) ++degree;
+  while (degree < kMostDegree && Monomials(inputs, degree + 1) <= kMostMonomials) ++degree;
   return degree;
 }
 
@@ -59,7 +55,7 @@ double MostReach(int degree) {
 
 EnclosureWork WorkToDegree(int64_t inputs, int64_t units, int degree) {
   const auto waves = static_cast<double>(units);
-  const auto monomials = static_cast<double>(MonomialCount(inputs, degree));
+  const auto monomials = static_cast<double>(Monomials(inputs, degree));
   return {waves * kWorkForWave, waves * (kWorkForDegree * degree + kWorkForMonomial * monomials)};
 }
 

@@ -60,7 +60,8 @@ void BoxSearch::Round(double enough, SearchBudget& budget, int threads) {
   std::vector<std::optional<BoxBound>> bounds(halves.size());
   std::vector<double> works(halves.size());
   ParallelFor(std::ssize(halves), threads, [&](int64_t index, int) {
-    std::optional<BoxBound>& bound = bounds[index] = bounder_(halves[index], works[index]);
+    std::optional<BoxBound>& bound = bounds[index];
+    bound = bounder_(halves[index], works[index]);
     if (bound) bound->limit = std::min(bound->limit, halves[index].limit);
   });
   for (std::optional<BoxBound>& bound : bounds) {

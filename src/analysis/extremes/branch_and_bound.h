@@ -1,4 +1,7 @@
 // Closing in on one signed output's maximum, by halving the boxes that may hold it.
+//
+// This is the search for one network. Unlike box_search.h it has no borders to respect, so it can
+// work in the scaled inputs, trim each box by its plane, and try a round's points as one batch.
 #pragma once
 
 #include <span>

@@ -48,7 +48,7 @@ template <class Search, class Workers>
 void Narrow(std::vector<Extremes<Search>>& quantities,
             FunctionRef<Interval(int64_t index, Interval reached)> close_enough,
             SearchBudget budget, const Workers& workers) {
-  for (bool spending = true; spending;) {
+  while (true) {
     const int64_t before = budget.boxes;
     for (int64_t index = 0; index < std::ssize(quantities); ++index) {
       Extremes<Search>& extremes = quantities[index];
@@ -56,7 +56,7 @@ void Narrow(std::vector<Extremes<Search>>& quantities,
       extremes.least.Round(-enough.low, budget, workers);
       extremes.greatest.Round(enough.high, budget, workers);
     }
-    spending = budget.boxes < before;
+    if (budget.boxes == before) return;
   }
 }
 

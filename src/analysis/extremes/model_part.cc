@@ -1,8 +1,7 @@
 #include "analysis/extremes/model_part.h"
 
-#include <numeric>
-
 #include "analysis/enclosures/encoded_box.h"
+#include "base/indices.h"
 
 namespace uat {
 namespace {
@@ -37,8 +36,7 @@ std::vector<ModelPart> PartsOf(const Model& model, const Sides& sides) {
     }
     return parts;
   }
-  std::vector<int64_t> outputs(model.outputs());
-  std::iota(outputs.begin(), outputs.end(), 0);
+  const std::vector<int64_t> outputs = Consecutive(model.outputs());
   parts.push_back(model.pieces() != nullptr
                       ? PartOf(model, sides, *model.pieces(), outputs)
                       : PartOf(model, sides, *model.inner_network(), outputs));

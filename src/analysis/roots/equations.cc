@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "analysis/roots/elimination.h"
 #include "model/locate.h"
 #include "model/spread.h"
 
@@ -26,79 +27,14 @@ constexpr double kMostRoundingShare = std::is_same_v<T, float> ? 5e-3 : 6e-6;
 constexpr int kNoiseSteps = 6;
 constexpr double kNoiseMultiple = 8;
 
-void RequireDistinctColumns(std::string_view name, std::span<const int64_t> columns,
-                            int64_t limit) {
-  for (size_t index = 0; index < columns.size(); ++index) {
-    const int64_t column = columns[index];
-    if (column < 0 || column >= limit) {
-      Fail(Fault::kInvalidArgument, name, "[", index, "] is ", column, "; it must be from 0 to ",
-           limit - 1);
-    }
-    if (std::ranges::count(columns.first(index), column) > 0) {
-      Fail(Fault::kInvalidArgument, name, " has ", column, " twice; its columns must differ");
-    }
-  }
-}
-
 }  // namespace
-
-void RequireSolvable(const Model& model, const System& system) {
-  if (system.unknowns.empty()) Fail(Fault::kInvalidArgument, "there must be at least one unknown");
-  if (system.outputs.empty() && std::ssize(system.unknowns) != model.outputs()) {
-    Fail(Fault::kInvalidArgument, "the number of unknowns is ", system.unknowns.size(),
-         ", but that of the model's outputs is ", model.outputs(),
-         "; choose as many outputs as unknowns");
-  }
-  RequireDistinctColumns("unknowns", system.unknowns, model.inputs());
-  RequireDistinctColumns("outputs", system.outputs, model.outputs());
-  for (const int64_t input : system.unknowns) {
-    if (model.encoding() == nullptr) break;
-    if ((*model.encoding())[input].kind != InputEncoding::kCategory) continue;
-    Fail(Fault::kInvalidArgument, "input ", input,
-         " is a category; an unknown must be a number or an angle");
-  }
-  for (size_t index = 0; index < system.tolerance.size(); ++index) {
-    const double tolerance = system.tolerance[index];
-    if (tolerance >= 0 && std::isfinite(tolerance)) continue;
-    Fail(Fault::kInvalidArgument, "tolerance[", index, "] is ", tolerance,
-         "; it must be finite and at least 0");
-  }
-}
-
-// Gaussian elimination with partial pivoting.
-bool Eliminate(std::span<double> matrix, std::span<double> right) {
-  const int64_t size = std::ssize(right);
-  const Matrix<double> rows(matrix.data(), size, size);
-  for (int64_t column = 0; column < size; ++column) {
-    int64_t pivot = column;
-    for (int64_t row = column + 1; row < size; ++row) {
-      if (std::abs(rows[row][column]) > std::abs(rows[pivot][column])) pivot = row;
-    }
-    if (pivot != column) std::ranges::swap_ranges(rows.Row(pivot), rows.Row(column));
-    std::swap(right[pivot], right[column]);
-    for (int64_t row = column + 1; row < size; ++row) {
-      const double factor = rows[row][column] / rows[column][column];
-      for (int64_t later = column + 1; later < size; ++later) {
-        rows[row][later] -= factor * rows[column][later];
-      }
-      right[row] -= factor * right[column];
-    }
-  }
-  for (int64_t row = size - 1; row >= 0; --row) {
-    for (int64_t later = row + 1; later < size; ++later) {
-      right[row] -= rows[row][later] * right[later];
-    }
-    right[row] /= rows[row][row];
-  }
-  return AllFinite(right);
-}
 
 Equations::Equations(const Model& model, System system, RowJacobian jacobian,
                      std::pmr::memory_resource* memory)
     : model_(model),
       system_(system),
       compute_(jacobian),
-      goals_(count(), memory),
+      equations_(count(), memory),
       unknowns_(memory),
       x_(model.inputs(), memory),
       y_(model.outputs(), memory),
@@ -123,14 +59,15 @@ bool Equations::Pose(const T* target, const T* start) {
     unknowns_.emplace_back(model_, input, x_[input], std::is_same_v<T, float>);
   }
   for (int64_t index = 0; index < count(); ++index) {
-    Goal& goal = goals_[index];
-    goal.output = system_.outputs.empty() ? index : system_.outputs[index];
-    goal.target = target[index];
-    goal.tolerance = system_.tolerance.empty() ? 0 : system_.tolerance[index];
-    const Scaling::Column& column = model_.output_scaling()[goal.output];
-    goal.logarithmic = column.logarithmic && goal.target > 0;
-    goal.weight = std::isnormal(column.scale) ? 1 / std::abs(column.scale) : 1;
-    goal.value = goal.weight * (goal.logarithmic ? std::log(goal.target) : goal.target);
+    Equation& equation = equations_[index];
+    equation.output = system_.outputs.empty() ? index : system_.outputs[index];
+    equation.target = target[index];
+    equation.tolerance = system_.tolerance.empty() ? 0 : system_.tolerance[index];
+    const Scaling::Column& column = model_.output_scaling()[equation.output];
+    equation.logarithmic = column.logarithmic && equation.target > 0;
+    equation.weight = std::isnormal(column.scale) ? 1 / std::abs(column.scale) : 1;
+    equation.value =
+        equation.weight * (equation.logarithmic ? std::log(equation.target) : equation.target);
   }
   return AllFinite(std::span(target, count()));
 }
@@ -153,20 +90,20 @@ void Equations::Compute(std::span<const double> unknowns) {
   compute_(model_, x_.data(), y_.data(), jacobian_.data());
 }
 
-double Equations::Slope(int64_t goal, int64_t unknown) const {
-  return jacobian_[goals_[goal].output * x_.size() + system_.unknowns[unknown]];
+double Equations::Slope(int64_t equation, int64_t unknown) const {
+  return jacobian_[equations_[equation].output * x_.size() + system_.unknowns[unknown]];
 }
 
-double Equations::Miss(int64_t goal) const {
-  return std::abs(y_[goals_[goal].output] - goals_[goal].target);
+double Equations::Miss(int64_t equation) const {
+  return std::abs(y_[equations_[equation].output] - equations_[equation].target);
 }
 
 void Equations::Read(Iterate& point) const {
   for (int64_t row = 0; row < count(); ++row) {
-    const Goal& goal = goals_[row];
-    const double y = y_[goal.output];
-    point.values[row] = goal.weight * (goal.logarithmic ? std::log(y) : y);
-    const double factor = goal.logarithmic ? goal.weight / y : goal.weight;
+    const Equation& equation = equations_[row];
+    const double y = y_[equation.output];
+    point.values[row] = equation.weight * (equation.logarithmic ? std::log(y) : y);
+    const double factor = equation.logarithmic ? equation.weight / y : equation.weight;
     for (int64_t column = 0; column < count(); ++column) {
       point.slopes[row * count() + column] =
           factor * Slope(row, column) * unknowns_[column].Rate(point.x[column]);
@@ -181,31 +118,33 @@ int32_t Equations::Piece() const {
   return piece;
 }
 
-double Equations::SizeOf(const Goal& goal) {
-  return std::abs(goal.target) + (goal.logarithmic ? 0 : 1 / goal.weight);
+double Equations::SizeOf(const Equation& equation) {
+  return std::abs(equation.target) + (equation.logarithmic ? 0 : 1 / equation.weight);
 }
 
-double Equations::MostRounding(const Goal& goal) const { return most_rounding_ * SizeOf(goal); }
+double Equations::MostRounding(const Equation& equation) const {
+  return most_rounding_ * SizeOf(equation);
+}
 
 // By rounding or by the tolerance.
 double Equations::Allowed(int64_t index) const {
-  const Goal& goal = goals_[index];
+  const Equation& equation = equations_[index];
   // An output of 0 is still a sum of terms as large as its scale.
-  double sizes = SizeOf(goal);
+  double sizes = SizeOf(equation);
   for (int64_t column = 0; column < count(); ++column) {
     const double x = x_[system_.unknowns[column]];
     // On a face of the domain, more than one rounding would reach beyond it.
     const bool on_face = x == unknowns_[column].lower() || x == unknowns_[column].upper();
     sizes += std::abs(Slope(index, column) * x) / (on_face ? kRoundings : 1);
   }
-  const double rounding = kTargetShare * std::abs(goal.target) +
-                          std::min(MostRounding(goal), kRoundings * epsilon_ * sizes);
-  return std::max(rounding, goal.tolerance);
+  const double rounding = kTargetShare * std::abs(equation.target) +
+                          std::min(MostRounding(equation), kRoundings * epsilon_ * sizes);
+  return std::max(rounding, equation.tolerance);
 }
 
-bool Equations::MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const {
-  for (int64_t goal = 0; goal < count(); ++goal) {
-    if (!(Miss(goal) <= std::max(Allowed(goal), allowance(goal)))) return false;
+bool Equations::MeetsTargets(FunctionRef<double(int64_t equation)> allowance) const {
+  for (int64_t equation = 0; equation < count(); ++equation) {
+    if (!(Miss(equation) <= std::max(Allowed(equation), allowance(equation)))) return false;
   }
   return true;
 }
@@ -215,7 +154,7 @@ void Equations::Evaluate(Iterate& point) {
   Read(point);
   if (solved_ || !point.has_value) return;
   largest_residual_ = std::max(largest_residual_, std::abs(Residual(point, 0)));
-  solved_ = MeetsGoals([](int64_t) { return 0.0; });
+  solved_ = MeetsTargets([](int64_t) { return 0.0; });
   if (solved_ || !nearest_.has_value || Gain(nearest_, point) > 0) {
     nearest_ = point;
     settled_ = false;
@@ -276,16 +215,17 @@ bool Equations::IsWithinNoise() {
     Compute(probe_.x);
     const int32_t before = std::exchange(piece, Piece());
     if (steps > 0 && piece != before) return false;
-    for (int64_t goal = 0; goal < count(); ++goal) {
-      const double value = y_[goals_[goal].output];
+    for (int64_t equation = 0; equation < count(); ++equation) {
+      const double value = y_[equations_[equation].output];
       double rise = 0;
       for (int64_t column = 0; column < count(); ++column)
-        rise += Slope(goal, column) * step_[column];
+        rise += Slope(equation, column) * step_[column];
       if (steps == 0) {
-        noise_[goal] = {Miss(goal) <= Allowed(goal) ? 0 : Miss(goal), value, rise, 0, 0};
-        if (noise_[goal].needed > MostRounding(goals_[goal])) return false;
+        noise_[equation] = {Miss(equation) <= Allowed(equation) ? 0 : Miss(equation), value, rise,
+                            0, 0};
+        if (noise_[equation].needed > MostRounding(equations_[equation])) return false;
       } else {
-        noise_[goal].StepTo(value, rise);
+        noise_[equation].StepTo(value, rise);
       }
     }
     const auto explains = [](const Noise& noise) {
@@ -318,8 +258,9 @@ bool Equations::AllowsSteps() const {
 bool Equations::IsStep(std::span<const double> nearer, std::span<const double> further) {
   const Json& ratio = *model_.report().Find("goal_ratio");
   const double over_goal = ratio.Is<double>() ? std::max(1.0, ratio.Number()) : 1;
-  const auto error = [&](int64_t goal) {
-    return model_.measured_error()->At(goals_[goal].output, goals_[goal].target) / over_goal;
+  const auto error = [&](int64_t equation) {
+    return model_.measured_error()->At(equations_[equation].output, equations_[equation].target) /
+           over_goal;
   };
   const auto read = [&](std::span<const double> x) {
     for (int64_t index = 0; index < count(); ++index) probe_.x[index] = x[index];
@@ -327,13 +268,13 @@ bool Equations::IsStep(std::span<const double> nearer, std::span<const double> f
     Read(probe_);
   };
   read(further);
-  if (!MeetsGoals([&](int64_t goal) { return 2 * error(goal); })) return false;
+  if (!MeetsTargets([&](int64_t equation) { return 2 * error(equation); })) return false;
   for (int64_t index = 0; index < count(); ++index) step_[index] = Residual(probe_, index);
   read(nearer);
   double agreement = 0;
   for (int64_t index = 0; index < count(); ++index)
     agreement += step_[index] * Residual(probe_, index);
-  return agreement < 0 && MeetsGoals(error);
+  return agreement < 0 && MeetsTargets(error);
 }
 
 template bool Equations::Pose(const float*, const float*);

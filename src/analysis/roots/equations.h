@@ -21,19 +21,10 @@
 #include <span>
 #include <vector>
 
+#include "analysis/roots/system.h"
 #include "analysis/roots/unknown.h"
 
 namespace uat {
-
-// Which inputs to find so that which outputs meet their targets, with as many of each.
-struct System {
-  std::span<const int64_t> unknowns;
-  std::span<const int64_t> outputs;   // empty for all, in order
-  std::span<const double> tolerance;  // may be empty
-};
-
-// Fails unless the system suits the model.
-void RequireSolvable(const Model& model, const System& system);
 
 // Gives y[outputs] and jacobian[outputs, inputs] for one row.
 using RowJacobian = void (*)(const Model& model, const double* x, double* y, double* jacobian);
@@ -54,10 +45,6 @@ struct Iterate {
   Numbers slopes;  // [outputs, unknowns], along the unknowns' steps
   bool has_value = false;
 };
-
-// Replaces `right` by the solution of matrix·solution = right, and spoils the matrix. Returns false
-// if there is no finite one.
-bool Eliminate(std::span<double> matrix, std::span<double> right);
 
 class Equations {
  public:
@@ -86,7 +73,7 @@ class Equations {
   void SettleAtJump(double nearer, double further);
 
   double Residual(const Iterate& point, int64_t index) const {
-    return point.values[index] - goals_[index].value;
+    return point.values[index] - equations_[index].value;
   }
   // How far the sum of the squared residuals falls. It is precise even for a distant target.
   double Gain(const Iterate& from, const Iterate& to) const;
@@ -94,7 +81,8 @@ class Equations {
   bool NewtonStep(const Iterate& from, Iterate& to);
 
  private:
-  struct Goal {
+  // One output with its target.
+  struct Equation {
     int64_t output;
     double target;
     double tolerance;
@@ -115,16 +103,16 @@ class Equations {
     void StepTo(double next_value, double next_rise);
   };
 
-  static double SizeOf(const Goal& goal);
-  double MostRounding(const Goal& goal) const;
+  static double SizeOf(const Equation& equation);
+  double MostRounding(const Equation& equation) const;
   void Compute(std::span<const double> unknowns);
   void Read(Iterate& point) const;
   // These are about the point that was last computed.
-  double Slope(int64_t goal, int64_t unknown) const;
-  double Miss(int64_t goal) const;
+  double Slope(int64_t equation, int64_t unknown) const;
+  double Miss(int64_t equation) const;
   int32_t Piece() const;
   double Allowed(int64_t index) const;
-  bool MeetsGoals(FunctionRef<double(int64_t goal)> allowance) const;
+  bool MeetsTargets(FunctionRef<double(int64_t equation)> allowance) const;
   bool IsWithinNoise();
   bool AllowsSteps() const;
   bool IsStep(std::span<const double> nearer, std::span<const double> further);
@@ -136,7 +124,7 @@ class Equations {
   double epsilon_ = 0;
   double most_rounding_ = 0;
 
-  std::pmr::vector<Goal> goals_;
+  std::pmr::vector<Equation> equations_;
   std::pmr::vector<Unknown> unknowns_;
   Numbers x_;
   Numbers y_;

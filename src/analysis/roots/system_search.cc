@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/roots/elimination.h"
+
 namespace uat {
 namespace {
 

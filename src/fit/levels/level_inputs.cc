@@ -134,7 +134,8 @@ std::vector<double> OwnVariances(const Samples& samples) {
   samples.team().Sum(sums);
   std::vector<double> variances;
   for (int64_t index = 0; index < size; ++index) {
-    variances.push_back(gram[index][index] += kCrossingRidge * (1 + gram[index][index]));
+    gram[index][index] += kCrossingRidge * (1 + gram[index][index]);
+    variances.push_back(gram[index][index]);
   }
   if (!Factorize(gram)) return shares;
   for (int64_t index = 0; index < size; ++index) {

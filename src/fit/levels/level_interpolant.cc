@@ -70,7 +70,8 @@ LevelRule LevelInterpolant::ChooseRule(const LevelInput& input) {
   ForEachStart(kValuesForRule / count, 0, [&](std::span<const double> start, Random& /*random*/) {
     const Move whole_line{input.index, {count}, input.levels, 0, 0};
     const std::vector<double> line = ValuesAround(start, {&whole_line, 1});
-    for (int64_t left_out = 1; left_out + 1 < count; ++left_out, ++tests) {
+    for (int64_t left_out = 1; left_out + 1 < count; ++left_out) {
+      ++tests;
       std::vector<double> levels = input.levels;
       levels.erase(levels.begin() + left_out);
       for (int64_t output = 0; output < outputs; ++output) {

@@ -133,7 +133,8 @@ std::vector<int64_t> NeighboursInGroups(Matrix<const double> points,
   std::vector<int64_t> neighbours(points.rows);
   for (const auto& [group, rows] : members) {
     for (size_t at = 0; at < rows.size(); ++at) {
-      const int64_t row = neighbours[rows[at]] = rows[at];
+      const int64_t row = rows[at];
+      neighbours[row] = row;
       double least = std::numeric_limits<double>::infinity();
       for (size_t step = 1; step < std::min(rows.size(), kNeighboursTried); ++step) {
         const int64_t other = rows[(at + step) % rows.size()];

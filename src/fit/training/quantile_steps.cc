@@ -81,9 +81,10 @@ void QuantileSteps::Write(const Architecture& layers, Random& random,
     const std::vector<double> edges =
         levels.Edges(levels.Steps(most_steps), random.Uniform() - 0.5);
     // The argument of tanh goes from -1 to 1 across the bin.
-    for (size_t bin = 0; bin + 1 < edges.size(); ++bin, ++unit) {
+    for (size_t bin = 0; bin + 1 < edges.size(); ++bin) {
       weights[input][unit] = 2 / (edges[bin + 1] - edges[bin]);
       bias[unit] = -1 - weights[input][unit] * edges[bin];
+      ++unit;
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "kernels/blas.h"
+#include "optimize/problem.h"
 
 namespace uat {
 namespace {
@@ -47,8 +48,9 @@ std::vector<double> Harmonics(const Frequencies& list, Matrix<const double> x,
     for (int64_t index = 0; index < list.count; ++index) {
       table[row][2 * index] = cosine;
       table[row][2 * index + 1] = sine;
-      sine = std::exchange(cosine, cosine * step_cosine - sine * step_sine) * step_sine +
-             sine * step_cosine;
+      const double next_cosine = cosine * step_cosine - sine * step_sine;
+      sine = cosine * step_sine + sine * step_cosine;
+      cosine = next_cosine;
     }
   }
   return storage;
