@@ -10,7 +10,7 @@
 namespace uat {
 namespace {
 
-// Local search gets up to this much, and each search up to this many starts.
+// The local searches together get up to this much work, and each has up to this many starts.
 constexpr double kExploringWork = kDefaultWork / 10;
 constexpr double kMostStarts = 32;
 
@@ -110,8 +110,9 @@ std::vector<ExtremesFound> SearchOutputs(const Pieces& pieces, const Sides& box,
                                          BoundsSettings settings) {
   // A bad side is named as the user gave it, and not as a cut leaves it.
   std::vector<Scaling::Column> columns;
-  for (const bool logarithmic : pieces.tree().logarithmic_inputs)
+  for (const bool logarithmic : pieces.tree().logarithmic_inputs) {
     columns.push_back({0, 1, logarithmic});
+  }
   ScaledSides(Scaling(std::move(columns)), box);
 
   std::vector<LeafBox> leaves;
@@ -181,8 +182,9 @@ Bounds OutputBounds(const Model& model, const Box& box, BoundsSettings settings)
     Fail(Fault::kUnsupported, "a model with categories, gaps or angles cannot be bounded");
   }
   Sides sides;
-  for (size_t input = 0; input < box.lower.size(); ++input)
+  for (size_t input = 0; input < box.lower.size(); ++input) {
     sides.push_back({box.lower[input], box.upper[input]});
+  }
   const std::vector<ExtremesFound> found = model.VisitInner(
       [&](const auto& function) { return SearchOutputs(function, sides, settings); });
   return InUserUnits(model, model.output_scaling(), found);

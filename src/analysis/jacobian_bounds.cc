@@ -8,8 +8,8 @@
 namespace uat {
 namespace {
 
-// Within the gap, and of the same sign as the slopes that were reached, since it is the sign that
-// shows a model to be monotone.
+// The limits that would do: within the gap, and of the same sign as the slopes that were reached,
+// since it is the sign that shows a model to be monotone.
 Interval SlopesCloseEnough(Interval reached, double relative_gap) {
   if (!(reached.Width() > 0)) return reached;
   const Interval signs{reached.low > 0 ? kUnderflow : -kUnbounded,
@@ -17,7 +17,7 @@ Interval SlopesCloseEnough(Interval reached, double relative_gap) {
   return reached.Widened(relative_gap * reached.Width()).Within(signs);
 }
 
-// Input after input.
+// The least and the greatest of each slope, with those along one input together.
 std::vector<SignedSlope> SlopesOf(const ModelPart& part) {
   std::vector<SignedSlope> slopes;
   for (int64_t input = 0; input < part.model.inputs(); ++input) {

@@ -28,8 +28,9 @@ Vertex Middle(const Polytope& polytope) {
 std::optional<Polytope> Cut(Polytope& polytope, const Affine& function, double tolerance) {
   const auto above = [&](const Vertex& vertex) { return function(vertex) > tolerance; };
   const auto below = [&](const Vertex& vertex) { return function(vertex) < -tolerance; };
-  if (std::ranges::none_of(polytope, above) || std::ranges::none_of(polytope, below))
+  if (std::ranges::none_of(polytope, above) || std::ranges::none_of(polytope, below)) {
     return std::nullopt;
+  }
 
   if (polytope.size() == 2) {
     const Vertex crossing = Crossing(polytope[0], polytope[1], function);

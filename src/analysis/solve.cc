@@ -7,7 +7,8 @@
 namespace uat {
 namespace {
 
-// Few, as rows out of reach take a hundred times as long as others.
+// A task has few rows, as those whose target is out of reach take a hundred times as long as
+// others.
 constexpr int64_t kRowsInSolvingTask = 16;
 
 // About five Jacobians, in the multiply-adds of a large product.

@@ -6,10 +6,10 @@
 namespace uat {
 namespace {
 
-// Wild values are looked for in about this many rows. A column has them if its deviation is this
-// many times that of its values with the wild ones pulled in. Skewed inputs are common and
-// harmless, so their factor is large (airfoil), while a robust loss needs the targets' core
-// (outliers).
+// Wild values are looked for in about kRowsForWildness rows. A column has them if pulling in its
+// extreme values shrinks its deviation by the factor below. Skewed inputs are common and harmless,
+// so their factor is large (airfoil). That for targets is small, since a robust loss needs the
+// scale of their bulk (outliers).
 constexpr int64_t kRowsForWildness = 100'000;
 constexpr double kWildInputs = 10;
 constexpr double kWildTargets = 1.5;
@@ -42,7 +42,8 @@ Scaling StandardInputs(const Samples& samples, const Samples& some, const FitSet
   return Scaling(std::move(columns));
 }
 
-// A wild target must not blunt a loss that is meant to resist it. Counts are divided by their mean.
+// Wild targets must not inflate the scale, and with it the threshold, of a loss that is meant to
+// resist them. Counts are divided by their mean.
 Scaling StandardOutputs(const Samples& samples, const Samples& some, Loss::Kind loss) {
   const Table& targets = samples.observations().targets;
   if (loss != Loss::kPoisson) {
@@ -62,8 +63,9 @@ bool UsesOwnConstants(const FitSettings& settings) {
   return !settings.optimizer.named && !settings.optimizer.fix_regularization();
 }
 
-// An output activation has a range of its own, which a shift would move. A scale keeps a range that
-// has no end but 0, so the default fit uses one there if the targets need it.
+// An output activation has a range of its own, which a shift would move. But scaling leaves a range
+// from 0 to infinity as it is, so the default fit scales such outputs if the targets are far from 1
+// in size.
 Scaling OutputsOfActivation(const Samples& samples, const FitSettings& settings) {
   const Scaling& raw = samples.coordinates().outputs;
   const Activation last = settings.OutputActivation();
@@ -102,8 +104,9 @@ Coordinates CoordinatesOf(const Network& network, const Data& data, const FitSet
   RequireContinuable(network.inputs(), network.outputs(), data, settings);
   const bool counts = settings.loss.kind == Loss::kPoisson;
   for (const Scaling::Column& column : network.output_scaling().columns()) {
-    if (column.scale == 0)
+    if (column.scale == 0) {
       Fail(Fault::kInvalidArgument, "a model with an output scale of 0 cannot be trained");
+    }
     if (counts && (!column.logarithmic || column.scale != 1)) {
       Fail(Fault::kInvalidArgument, "the loss poisson needs logarithmic outputs with a scale of 1");
     }

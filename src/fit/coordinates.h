@@ -12,10 +12,11 @@ namespace uat {
 void RequireContinuable(int64_t inputs, int64_t outputs, const Data& data,
                         const FitSettings& settings);
 
-// Those of a network that is to be trained further. Fails if the data or settings do not suit it.
+// The coordinates of a network that is to be trained further. Fails if the data or the settings do
+// not suit it.
 Coordinates CoordinatesOf(const Network& network, const Data& data, const FitSettings& settings);
 
-// Only the logarithms that the settings ask for.
+// Coordinates with no shift or scale, but with the logarithms that the settings ask for.
 Coordinates RawCoordinates(const Data& data, const FitSettings& settings);
 
 // Whether a new model is trained on standardised columns. The default fit's constants suit those,
@@ -31,7 +32,7 @@ Coordinates StandardCoordinates(const Samples& samples, const FitSettings& setti
 Samples CheckedSamples(std::string_view prefix, const Observations& observations,
                        const Coordinates& coordinates, const Team& team);
 
-// Fails if a column of this table of the samples' has only gaps.
+// Fails if a column of `table` has only gaps in the samples' rows.
 void RequireSomeKnown(std::string_view name, const Samples& samples, const Table& table);
 
 // A Huber loss turns at the caller's delta in the targets' units, or else at a tenth of their
@@ -39,7 +40,7 @@ void RequireSomeKnown(std::string_view name, const Samples& samples, const Table
 Losses MakeLosses(const Coordinates& coordinates, const LossSettings& settings,
                   double variance = 1);
 
-// Of the targets in the samples' coordinates, averaged over the outputs.
+// The variance of the targets in the samples' coordinates, averaged over the outputs.
 double TargetVariance(const Samples& samples);
 
 }  // namespace uat

@@ -54,8 +54,9 @@ void CheckObservations(std::string_view prefix, const Observations& observations
   const GapRule in_inputs = RuleOf(gaps.inputs, "missing");
   const GapRule in_targets = RuleOf(gaps.targets, "missing_targets");
   const int64_t rows = observations.inputs.rows();
-  if (rows > kMaxFitRows)
+  if (rows > kMaxFitRows) {
     Fail(Fault::kLimitExceeded, prefix, "inputs has ", rows, " rows; the limit is ", kMaxFitRows);
+  }
   CheckTable(Join(prefix, "inputs"), observations.inputs, rows, inputs, in_inputs);
   CheckTable(Join(prefix, "targets"), observations.targets, rows, outputs, in_targets);
   if (observations.jacobians.given()) {

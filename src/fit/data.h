@@ -55,7 +55,7 @@ struct Observations {
 
   bool has_gaps = false;  // whether any value may be NaN, which means "not known"
 
-  bool only_categories = false;  // among the inputs
+  bool only_categories = false;  // whether every input is a category
 
   // If `inputs` holds features, as it does with an encoding, `unencoded` holds the caller's inputs.
   const Encoding* encoding = nullptr;
@@ -98,7 +98,7 @@ struct AllowedGaps {
 struct Data {
   Observations training;
   Observations validation;  // optional
-  // Of the inputs that are categories, whose columns hold indices.
+  // The labels of each input that is a category. Its column holds indices into them.
   std::map<int64_t, std::vector<std::string>> labels{};
 
   // The table of this name, as uat_data_set takes it.

@@ -47,8 +47,9 @@ void InChunks(const Samples& samples, const Table& inputs,
     const Matrix<double> x(storage.data(), std::min(chunk, samples.size() - first),
                            inputs.columns());
     inputs.Visit([&](auto values) {
-      for (int64_t row = 0; row < x.rows; ++row)
+      for (int64_t row = 0; row < x.rows; ++row) {
         std::ranges::copy(values.Row(samples.Row(first + row)), x[row]);
+      }
     });
     visit(first, x);
   }

@@ -11,7 +11,7 @@ namespace uat {
 // A hash of a row's values.
 uint64_t RowKey(const Observations& data, int64_t row, uint64_t seed);
 
-// One that the rows of a group share; see Groups.
+// A hash that the rows of a group share; see Groups.
 uint64_t GroupKey(const Observations& data, int64_t row, uint64_t seed);
 
 // A hash with only as many bits as a double holds exactly, so that a team can exchange it.

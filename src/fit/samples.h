@@ -36,7 +36,7 @@ class Samples final : public Examples {
   // Every row that counts. The arguments must outlast this.
   Samples(const Observations& observations, const Coordinates& coordinates, const Team& team);
 
-  // Those for which `keep` holds, given the caller's row number.
+  // The samples for which `keep` holds, given the caller's row number.
   Samples Where(FunctionRef<bool(int64_t row)> keep) const;
   // The same rows in other coordinates, which must outlast the result.
   Samples In(const Coordinates& coordinates) const;

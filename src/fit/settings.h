@@ -1,7 +1,7 @@
 // A fit's options, parsed once. Below this, nothing looks an option up by its name.
 //
-// A plain member has its default in the option table. An optional one is decided by the fit unless
-// the caller has set it.
+// A member that is not optional has its default in the option table. An optional one is decided by
+// the fit unless the caller has set it.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ struct LossSettings {
 struct OptimizerSettings {
   std::optional<Optimizer> named;
   Convergence convergence;
-  MiniBatches mini_batches;  // but for the next three, and the precision
+  MiniBatches mini_batches;  // without the next three, and without the precision
   std::optional<int64_t> batch_size;
   std::optional<double> learning_rate;
   std::optional<double> weight_decay;
@@ -32,7 +32,7 @@ struct OptimizerSettings {
   std::optional<double> penalty;
   std::optional<bool> evidence;
   bool sets_own_stop;  // by iterations or loss_tolerance
-  // For each optimiser, an option that was set and that it has no use for, or "".
+  // For each optimiser, the name of an option that was set and that it has no use for, or "".
   std::array<std::string_view, kOptimizers.size()> unused_option;
 
   bool Suit(Optimizer optimizer) const {
@@ -61,7 +61,7 @@ struct FitSettings {
   std::vector<int64_t> missing_inputs;
   std::vector<int64_t> missing_targets;
   std::vector<double> periods;  // likewise; 0 for an input that does not repeat
-  ShapeFlags shape{};           // CheckedData turns them into the observations' shape
+  ShapeFlags shape{};           // WithShape turns them into the observations' shape
   bool standardize;
   LossSettings loss;
   OptimizerSettings optimizer;

@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "base/monomials.h"
 #include "network/blend.h"
 #include "network/packed.h"
 

@@ -30,7 +30,7 @@ std::vector<int64_t> VaryingColumns(const Samples& samples) {
   return columns.empty() ? samples.columns() : columns;
 }
 
-// A constant target is all in its shift.
+// The shift of a constant target already gives its value, so the last layer must add nothing.
 void ZeroConstantOutputs(Trial& trial, const Box& box) {
   const int64_t last = trial.architecture.depth() - 1;
   if (trial.samples.slopes() > 0 || trial.architecture[last].activation != Activation{}) return;

@@ -27,8 +27,9 @@ std::string ChecksumDigits(std::string_view bytes, size_t place) {
   uint32_t crc = ~0U;
   for (const std::string_view part :
        {bytes.substr(0, place), kBlankDigits, bytes.substr(place + kBlankDigits.size())}) {
-    for (const char byte : part)
+    for (const char byte : part) {
       crc = kCrcTable[(crc ^ static_cast<uint8_t>(byte)) & 0xFFU] ^ (crc >> 8U);
+    }
   }
   std::string digits;
   for (int shift = 28; shift >= 0; shift -= 4) digits += "0123456789abcdef"[(~crc >> shift) & 0xFU];

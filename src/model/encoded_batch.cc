@@ -34,8 +34,9 @@ void ForEachEncodedChunk(const Encoding& encoding, Matrix<const T> x, int64_t va
   for (int64_t first = 0; first < x.rows; first += chunk) {
     if (first > 0) CheckForInterrupt();
     const Matrix<T> features = storage.Take(std::min(chunk, x.rows - first), encoding.features());
-    for (int64_t row = 0; row < features.rows; ++row)
+    for (int64_t row = 0; row < features.rows; ++row) {
       encoding.Encode(x[first + row], features[row]);
+    }
     visit(first, Matrix<const T>(features));
   }
 }

@@ -93,8 +93,9 @@ std::string_view WhyNoErrorBars(const Json& report) {
 std::pair<double, double> LimitsOfIntervals(const Model& model, int64_t output) noexcept {
   constexpr double kUnlimited = std::numeric_limits<double>::infinity();
   const double least = model.output_scaling()[output].logarithmic ? 0 : -kUnlimited;
-  if (model.spread() == nullptr || model.spread()->limits().lower.empty())
+  if (model.spread() == nullptr || model.spread()->limits().lower.empty()) {
     return {least, kUnlimited};
+  }
   const Box& limits = model.spread()->limits();
   return {std::max(least, limits.lower[output]), limits.upper[output]};
 }

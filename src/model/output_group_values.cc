@@ -29,8 +29,9 @@ class GroupResult {
     const T* from = storage_.data();
     for (int64_t row = first; from != storage_.data() + storage_.size(); ++row) {
       for (const int64_t output : group.outputs) {
-        for (int64_t index = 0; index < size_; ++index)
+        for (int64_t index = 0; index < size_; ++index) {
           whole_[row][output * size_ + index] = *from++;
+        }
       }
     }
   }

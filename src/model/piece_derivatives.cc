@@ -40,8 +40,9 @@ void ForEachPiece(const Pieces& pieces, Matrix<const T> x, Matrix<T> results,
     for (const int64_t row : rows) inputs.insert(inputs.end(), x[row], x[row] + x.columns);
     std::vector<T> storage(count * results.columns, std::numeric_limits<T>::quiet_NaN());
     const Matrix<T> found(storage.data(), count, results.columns);
-    if (piece >= 0)
+    if (piece >= 0) {
       compute(pieces.Piece(piece), Matrix<const T>(inputs.data(), count, x.columns), found);
+    }
     for (int64_t at = 0; at < count; ++at) std::ranges::copy(found.Row(at), results[rows[at]]);
   }
 }

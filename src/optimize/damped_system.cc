@@ -38,8 +38,9 @@ bool DampedSystem::Factorize(const Penalty& penalty, double damping) {
     const double* const from = matrix_[free_[row]];
     double* const to = room_[row];
     to[row] = diagonal_[free_[row]];
-    for (int64_t column = row + 1; column < free_count(); ++column)
+    for (int64_t column = row + 1; column < free_count(); ++column) {
       to[column] = from[free_[column]];
+    }
   }
   return free_.empty() || uat::Factorize(factor());
 }

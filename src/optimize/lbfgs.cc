@@ -12,7 +12,8 @@
 namespace uat {
 namespace {
 
-// Beside a pass over the data, a longer memory than the usual ten costs little and saves steps.
+// Compared with a pass over the data, a longer memory than the usual ten costs little, and it saves
+// steps.
 constexpr size_t kMemory = 30;
 // The book's values for the two Wolfe conditions.
 constexpr double kSufficientDecrease = 1e-4;
@@ -55,8 +56,9 @@ class Solver {
     while (run.steps < method_.steps) {
       if (MaxNorm(here.gradient) <= method_.convergence.gradient_tolerance) return Run::kConverged;
       std::optional<Iterate> next = Search(here, Allowed(here, Direction(here.gradient)));
-      if (!next && evaluations_ >= method_.convergence.max_evaluations)
+      if (!next && evaluations_ >= method_.convergence.max_evaluations) {
         return Run::kEvaluationLimit;
+      }
       if (!next && memory_.empty()) return Run::kConverged;
       if (!next) {
         memory_.clear();

@@ -31,7 +31,8 @@ struct DampingFactors {
 };
 constexpr DampingFactors kUsualFactors{2, 3};
 constexpr DampingFactors kChordFactors{3, 6};
-// A step whose second-order part is larger than this beside its first has left the model's range.
+// A step is refused if its second-order part is more than this share of its first-order part, as
+// the local model then no longer holds.
 constexpr double kMostAcceleration = 0.75;
 
 // A chord step's first trial may raise the loss a billion times, and its corrections still bring it

@@ -32,8 +32,9 @@ double SquaredErrors(const T* __restrict y, const T* __restrict target, int64_t 
 template <class T>
 double LossAndGradient(const Network& network, ConstMatrix<T> x, ConstMatrix<T> target, Loss loss,
                        std::span<double> gradient) {
-  if (loss.kind == Loss::kPoisson)
+  if (loss.kind == Loss::kPoisson) {
     Fail(Fault::kInvalidArgument, "the loss poisson is for fits only");
+  }
   const auto compare = [&](int64_t first, Matrix<const T> y, Matrix<T> slopes) {
     const bool flat = slopes.stride == y.columns && target.stride == y.columns;
     if (flat && loss.kind == Loss::kSquared) {

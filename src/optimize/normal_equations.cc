@@ -75,8 +75,9 @@ NormalEquations::NormalEquations(const Problem& problem)
         threads, ThreadsFor(CeilDivide(rows, RowsInBlock(term)), work, problem.monitor.threads()));
   }
   // Each further thread has a matrix of its own, and the rest of the fit needs as much again.
-  while (threads > 1 && !HasRoomFor(2 * (Bytes(size_) + (threads - 1) * MatrixBytes(size_))))
+  while (threads > 1 && !HasRoomFor(2 * (Bytes(size_) + (threads - 1) * MatrixBytes(size_)))) {
     --threads;
+  }
   const double room = 1 + (kMaxBytes - Bytes(size_)) / MatrixBytes(size_);
   workers_ = ForEachWorker<Worker>(static_cast<int>(std::clamp<double>(room, 1, threads)), problem,
                                    packed_, tile_rows_);

@@ -30,7 +30,7 @@ double SeedSlopes(const ResidualBlock& block, ConstMatrix<T> predictions, Tile<T
 // The central difference spans this part of the direction (Transtrum and Sethna, 2012).
 constexpr double kBendStep = 0.1;
 
-// Seeds it with C·r″ instead, given the predictions a step ahead and a step behind.
+// Seeds the tile's sweep with C·r″, given the predictions a step ahead and a step behind.
 template <class T>
 void SeedBends(const ResidualBlock& block, Matrix<const T> ahead, Matrix<const T> behind,
                Tile<T>& tile) {

@@ -38,7 +38,7 @@ class Objective {
   void Bend(std::span<const double> parameters, std::span<const double> direction,
             std::span<double> gradient);
 
-  // Keeps every row's way through the layers at these parameters, for PullBack.
+  // Keeps every row's values and slopes in all the layers at these parameters, for PullBack.
   void Hold(std::span<const double> parameters);
   // Returns the loss at `trial`. `gradient` gets the gradient that the residuals there would have
   // under the Jacobian that is held: Jᵀ·r(trial).

@@ -24,8 +24,9 @@ std::string_view Name(Optimizer optimizer) {
 }
 
 void Run::Record(std::span<const double> new_parameters, double new_loss, int64_t step) {
-  if (new_parameters.data() != parameters.data())
+  if (new_parameters.data() != parameters.data()) {
     std::ranges::copy(new_parameters, parameters.begin());
+  }
   loss = new_loss;
   steps = step;
   const auto at = static_cast<double>(step);

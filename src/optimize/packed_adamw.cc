@@ -34,7 +34,7 @@ std::vector<double> LimitsToward(double end, std::span<const Sign> signs) {
   return limits;
 }
 
-// Those that the update changes.
+// The layout of the weights that the update changes. The other one is transposed from it.
 Matrix<float> UpdatedWeights(const PackedLayer<float>& layer) {
   return layer.narrow ? layer.transposed : layer.weights;
 }

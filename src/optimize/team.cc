@@ -13,8 +13,9 @@ namespace {
 
 struct FailureElsewhere {};
 
-// Failed, raised its flag, and the count to be summed with its square. The counts are all equal
-// only if they have no variance. The modulus keeps that test exact on up to 90,000 ranks.
+// The flags say whether a rank has failed, whether it has raised its flag, how many values it will
+// sum, and the square of that count. The counts are all equal only if they have no variance. The
+// modulus keeps that test exact on up to 90,000 ranks.
 using Flags = std::array<double, 4>;
 constexpr size_t kCountModulus = 1021;
 

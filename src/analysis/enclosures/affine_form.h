@@ -19,13 +19,14 @@ struct AffineForm {
   std::vector<double> rises;
   double error = 0;
   Interval range;
-  // Each input's part in the error. The rest of it is rounding, which no smaller box would remove.
+  // Each input's part in the error, which says what side of the box is worth halving. The rest of
+  // the error is rounding, which no smaller box would remove.
   std::vector<double> blame;
 };
 
-// Any number in the range.
+// A quantity that may be any number in the range, anywhere in the box.
 AffineForm LevelForm(Interval range, int64_t inputs);
-// Runs from `first` to `last` along one input, give or take the slack.
+// A quantity that runs from `first` to `last` along one input, give or take the slack.
 AffineForm RampForm(double first, double last, double slack, int64_t input, int64_t inputs);
 
 // Narrows the range to what the plane allows. A form that is not finite becomes any number at all.

@@ -112,8 +112,9 @@ std::optional<EncodedBox::Choice> EncodedBox::OpenChoice() const {
     if (HasValues(input) && HasGaps(input)) return Choice{inputs_ + input, 0.5};
     if (!IsCategory(input) || !HasValues(input)) continue;
     const std::vector<int64_t> labels = LabelsWithin(Kind(input), box_[input]);
-    if (labels.size() > 1)
+    if (labels.size() > 1) {
       return Choice{input, static_cast<double>(labels[labels.size() / 2]) - 0.5};
+    }
   }
   return std::nullopt;
 }

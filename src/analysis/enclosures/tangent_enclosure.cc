@@ -14,7 +14,7 @@ namespace {
 // Covers the few operations on each term of one unit.
 constexpr double kUnitError = 8 * kRounding;
 
-// Each doubles the passes. With n inputs, n kinks can meet at a point.
+// Each kink whose sides are tried doubles the passes. With n inputs, n kinks can meet at a point.
 constexpr size_t kMostKinksToChoose = 4;
 
 // Measured times, in the multiply-adds of a large product.
@@ -173,7 +173,7 @@ void TangentEnclosure::Blame(const LayerForms& sums, int64_t unit, double loosen
   blame.back() += rate * sums.units[unit].error;
 }
 
-// That part is shared as the inputs widen the first layer's sums.
+// Shares out that last entry, in proportion to how much each input widens the first layer's sums.
 void TangentEnclosure::ShareOutRest(std::vector<double>& blame) const {
   const double rest = blame.back();
   blame.pop_back();

@@ -30,7 +30,8 @@ class TangentEnclosure {
   // Takes the features' slopes along the input that is wanted.
   void Follow(std::vector<AffineForm> tangents);
 
-  // Of the last layer, after Follow. They also hold what the kernels compute, in any order.
+  // The value and the slope of a unit of the last layer, after Follow. They also hold what the
+  // kernels compute, in any order of summation.
   AffineForm Value(int64_t output) const;
   AffineForm Slope(int64_t output);
   // Each end is infinite, or exactly 0 if no path through the network has a slope of that sign.

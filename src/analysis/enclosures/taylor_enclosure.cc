@@ -18,8 +18,8 @@
 namespace uat {
 namespace {
 
-// These bound the time of one box. The degree is 24 with up to two inputs, 16 with
-// three, 10 with four and 4 with ten.
+// These bound the time of one box. The degree is then 24 with up to two inputs, 16 with three, 10
+// with four and 4 with ten.
 constexpr int kMostDegree = 24;
 constexpr int64_t kMostMonomials = 1024;
 constexpr int64_t kMostUnits = 2048;
@@ -28,7 +28,7 @@ constexpr int64_t kMostUnits = 2048;
 // more degrees, and a higher one more boxes.
 constexpr double kRemainderShare = 0.05;
 
-// Two sines differ by less, whatever rounding does to their arguments.
+// Two sines differ by less than this, whatever rounding does to their arguments.
 constexpr double kMostError = 3;
 
 constexpr double kCosineError = 4 * kRounding;
@@ -141,8 +141,9 @@ TaylorEnclosure::Sum TaylorEnclosure::SumFor(int64_t output) const {
   if (packed_.depth() == 2) {
     add(output, 1);
   } else {
-    for (int64_t column = 0; column < layer.outputs(); ++column)
+    for (int64_t column = 0; column < layer.outputs(); ++column) {
       add(column, packed_[2].transposed[output][column]);
+    }
     sum.bias += packed_[2].bias[output];
     sizes += std::abs(packed_[2].bias[output]);
     sum.rounding =
@@ -247,8 +248,9 @@ void TaylorEnclosure::AddTerm(const Monomial& monomial, double coefficient) {
   const bool even = std::ranges::all_of(monomial, [](int power) { return power % 2 == 0; });
   expansion_.rest = expansion_.rest.Plus(Interval{even ? 0.0 : -1.0, 1}.Times(coefficient));
   const double blame = std::abs(coefficient) / expansion_.degree;
-  for (int64_t input = 0; input < packed_.inputs(); ++input)
+  for (int64_t input = 0; input < packed_.inputs(); ++input) {
     expansion_.blame[input] += blame * monomial[input];
+  }
 }
 
 // Brings the units' remainders up to this degree, and returns their sum.

@@ -84,7 +84,7 @@ class TaylorEnclosure final : public Enclosure {
   // A unit that reaches further has a remainder above 1, so it is simply taken to be in [-1, 1].
   double most_reach_;
 
-  // Of the box.
+  // These describe the box that was last enclosed.
   std::vector<double> radii_;
   std::vector<double> powers_;  // [power from 1, inputs, units]: step^power / power!
   std::vector<Wave> waves_;

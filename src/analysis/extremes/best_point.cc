@@ -18,7 +18,8 @@ constexpr double kSharpeningStep = 0.002;
 constexpr double kGrowth = 1.2;
 constexpr double kShrinkage = 0.5;
 
-// A step forward and back through a few rows, against one row of a large batch.
+// The time for each row of a step forward and back through a few rows, over that for one row of a
+// large batch.
 constexpr double kStepCost = 16;
 
 }  // namespace

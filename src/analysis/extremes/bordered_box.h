@@ -25,7 +25,7 @@ struct AttainedValue {
   }
 };
 
-// What is known of that over a box, and what is needed to divide the box.
+// What is known of the maximised quantity over a box, and what is needed to divide the box.
 struct BoxBound {
   const LeafBox* leaf = nullptr;
   Sides box;                        // in the user's units
@@ -62,8 +62,8 @@ class BorderedBox {
   // About how many multiply-adds' time the constructor took.
   double work() const { return work_; }
 
-  // For a quantity that is under the plane and the limit, whose looseness is shared among the
-  // inputs as in `blame`. It gives `attain` the points that are most likely to be high.
+  // Bounds a quantity that is under both the plane and the limit. `blame` is each input's part in
+  // the plane's looseness. `attain` is called at the points that are most likely to be high.
   BoxBound Bound(const Plane& plane, double limit, std::span<const double> blame,
                  FunctionRef<AttainedValue(std::vector<double> point)> attain) const;
 

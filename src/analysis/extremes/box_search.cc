@@ -7,8 +7,9 @@
 namespace uat {
 namespace {
 
-// The limit allows for rounding, and a point that is tried keeps as far inside a border again. This
-// leaves as much to spare, as the allowance is only known roughly.
+// A box is not halved again once its gap is within this many allowances for rounding. The limit
+// holds one, and a point that is tried stays inside a border by another. The other two are spare,
+// as the allowance is only an estimate.
 constexpr double kRoundingsInGap = 4;
 
 bool HasLowerLimit(const BoxBound& left, const BoxBound& right) { return left.limit < right.limit; }

@@ -10,7 +10,7 @@
 
 namespace uat {
 
-// In multiply-adds. The default is about a second.
+// Work is counted in multiply-adds. The default takes about a second.
 constexpr double kDefaultWork = 8e10;
 constexpr double kMostWorkForWholeBox = 100 * kDefaultWork;
 
@@ -38,7 +38,7 @@ int ThreadsForRound(double box_work, const Settings& settings);
 // The default work for leaves whose boxes, one of each, take this much together.
 double WorkForLeaves(double total_box_work);
 
-// The user's boxes, of which the undivided one was the first, or else the default work.
+// The user's max_boxes, of which the undivided box was the first, or else the default work.
 SearchBudget BudgetFor(BoundsSettings settings, double default_work, double box_work);
 
 // Gives the searches a round each in turn, until none has work to do or the budget is spent.

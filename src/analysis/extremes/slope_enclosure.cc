@@ -95,8 +95,9 @@ AffineForm SlopeEnclosure::InUserUnits(int64_t output, int64_t input) {
   if (sines_) {
     slope = Rescaled(SumOfSines(output, input), 1 / scaling[input].scale);
   } else {
-    if (std::exchange(followed_, input) != input)
+    if (std::exchange(followed_, input) != input) {
       layers_->Follow(encoded_.Tangents(scaling, input));
+    }
     slope = layers_->Slope(output);
   }
   if (part_.logarithmic[input]) {

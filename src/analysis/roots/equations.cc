@@ -12,8 +12,9 @@
 namespace uat {
 namespace {
 
-// A miss of this share of the target counts as rounding, which spares most models the measurement
-// of their noise. So does one that this many roundings of the target or the unknowns explain.
+// A miss counts as rounding if it is within this share of the target, which spares most models the
+// measurement of their noise. It also does if this many roundings of the target or of the unknowns
+// explain it.
 constexpr double kTargetShare = 1e-12;
 constexpr double kRoundings = 4;
 
@@ -22,8 +23,9 @@ constexpr double kRoundings = 4;
 template <class T>
 constexpr double kMostRoundingShare = std::is_same_v<T, float> ? 5e-3 : 6e-6;
 
-// Noise is the second largest of this many surprises, so that one jump among them is passed over.
-// A miss is a draw of the same size, and is hardly ever this many times as large.
+// The noise is measured over this many short steps. It is the second largest change that the slopes
+// do not explain, so that one jump among them is passed over. A miss that is due to noise is a draw
+// of the same size, and is hardly ever kNoiseMultiple times as large.
 constexpr int kNoiseSteps = 6;
 constexpr double kNoiseMultiple = 8;
 
@@ -126,7 +128,7 @@ double Equations::MostRounding(const Equation& equation) const {
   return most_rounding_ * SizeOf(equation);
 }
 
-// By rounding or by the tolerance.
+// The miss that rounding or the caller's tolerance allows.
 double Equations::Allowed(int64_t index) const {
   const Equation& equation = equations_[index];
   // An output of 0 is still a sum of terms as large as its scale.
@@ -218,8 +220,9 @@ bool Equations::IsWithinNoise() {
     for (int64_t equation = 0; equation < count(); ++equation) {
       const double value = y_[equations_[equation].output];
       double rise = 0;
-      for (int64_t column = 0; column < count(); ++column)
+      for (int64_t column = 0; column < count(); ++column) {
         rise += Slope(equation, column) * step_[column];
+      }
       if (steps == 0) {
         noise_[equation] = {Miss(equation) <= Allowed(equation) ? 0 : Miss(equation), value, rise,
                             0, 0};
@@ -272,8 +275,9 @@ bool Equations::IsStep(std::span<const double> nearer, std::span<const double> f
   for (int64_t index = 0; index < count(); ++index) step_[index] = Residual(probe_, index);
   read(nearer);
   double agreement = 0;
-  for (int64_t index = 0; index < count(); ++index)
+  for (int64_t index = 0; index < count(); ++index) {
     agreement += step_[index] * Residual(probe_, index);
+  }
   return agreement < 0 && MeetsTargets(error);
 }
 

@@ -120,7 +120,7 @@ class Equations {
   const Model& model_;
   System system_;
   RowJacobian compute_;
-  // Of the caller's precision.
+  // These two depend on the caller's precision.
   double epsilon_ = 0;
   double most_rounding_ = 0;
 

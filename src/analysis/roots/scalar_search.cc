@@ -9,10 +9,10 @@
 namespace uat {
 namespace {
 
-// Without a bracket. A start that needs more is better served by the scan.
+// The most Newton steps without a bracket. A start that needs more is better served by the scan.
 constexpr int kMostUnbracketedSteps = 16;
 
-// Gaps in the domain, each found within the search beside another, at which the search stops.
+// The search beside a gap in the domain may find another gap, and so on. It stops at this depth.
 constexpr int kMostNestedGaps = 4;
 
 // Halving stops at this share of a short step, as doubles around zero would go on for 1,000 more.

@@ -9,8 +9,9 @@
 namespace uat {
 namespace {
 
-// Each room holds so many doubles for the model's row, values and Jacobian, and the rest for so
-// many unknowns. With the smaller, a plain model still runs on a stack of 64 KiB.
+// Stack memory for a search. It holds up to `doubles` for the model's row, values and Jacobian, and
+// the rest for up to `unknowns`. With the smaller room, a plain model still runs on a stack of 64
+// KiB.
 struct StackRoom {
   size_t bytes;
   int64_t doubles;

@@ -26,12 +26,13 @@ constexpr double kStrongDecay = 0.3;
 constexpr double kMildDecay = 0.1;
 constexpr double kRowsForMildDecay = 1000;
 
-// A network on steps can pass through every row, so its decay falls faster: each update shrinks the
-// weights by this / rows.
+// A network on quantile steps can pass through every row, so its decay falls faster with the rows.
+// Each update shrinks the weights by the share kShrinkTimesRows / rows, and at most by kMostShrink.
+// All the steps of one input move together, so a long run needs a low learning rate (power_plant),
+// while the short run of a small table needs the usual one (energy). Between those two, the rate is
+// kRateTimesRootOfRows / √rows.
 constexpr double kShrinkTimesRows = 2.5;
 constexpr double kMostShrink = 0.006;
-// An input's steps all move together, so a long run needs a low rate (power_plant). The short run
-// of a small table needs the usual one (energy). Between them it is this / √rows.
 constexpr double kRateTimesRootOfRows = 0.25;
 constexpr double kLeastRateAfterSteps = 0.004;
 // With more inputs than this, the usual size has no room for their steps.
@@ -39,8 +40,9 @@ constexpr int64_t kMostSteppedInputs = 128;
 
 // A mini-batch candidate's run is this part of a usual one, which is enough to rank it.
 constexpr double kCandidateLength = 0.4;
-// Up to this, effort buys more members and not longer ones. A longer candidate would overfit a
-// small table as they do not, and lose wrongly (concrete).
+// Up to this effort, the fit averages more networks and does not train each for longer. So
+// candidates are not trained for longer either: they would overfit a small table, and lose wrongly
+// (concrete).
 constexpr double kEffortForMembers = 4;
 
 void RequireConsistent(const FitSettings& settings) {
@@ -90,7 +92,8 @@ class CandidateList {
     Add(std::move(trial));
   }
 
-  // For sharp structure and wild values: on steps where it can be, and on the Huber loss.
+  // This candidate suits sharp structure and wild values. It has the Huber loss, and a layer of
+  // quantile steps where the settings allow one.
   void AddRelu() {
     const auto rows = static_cast<double>(samples_.total_rows());
     const bool robust = !settings_.loss.given;
@@ -114,8 +117,9 @@ class CandidateList {
   std::vector<Trial> Take() { return std::move(trials_); }
 
  private:
-  // The caller's layers are kept. A penalty would be spent on the steps' large weights, and
-  // supplied slopes call for a smooth network. A step is not convex.
+  // Quantile steps are ruled out by the caller's own layers; by a penalty, which would be spent on
+  // the steps' large weights; by supplied slopes, which call for a smooth network; and by
+  // convexity, which a step lacks.
   bool AllowsSteps() const {
     const LayerSettings& layers = settings_.layers;
     return !settings_.hidden && !layers.activations &&

@@ -13,7 +13,7 @@
 
 namespace uat {
 
-// The simplest first. Each keeps every choice in `settings`, and those that cannot are left out.
+// The simplest come first. Each obeys every choice in `settings`, and any that cannot is left out.
 std::vector<Trial> Candidates(const Samples& samples, const FitSettings& settings);
 
 // A candidate for Levenberg-Marquardt with these layers.

@@ -38,8 +38,9 @@ void Comparison::TrainOnFirstFolds(std::vector<Runs>& candidates, size_t folds) 
   std::vector<Trial*> cheap;
   std::vector<Trial*> costly;
   for (Runs& runs : candidates) {
-    for (Trial& run : std::span(runs).first(folds))
+    for (Trial& run : std::span(runs).first(folds)) {
       (IsCostly(run) ? costly : cheap).push_back(&run);
+    }
   }
   trainer_.Train("choosing", 0.1, cheap);
   for (size_t fold = 0; fold < folds; ++fold) {

@@ -29,7 +29,7 @@ class Comparison {
   // their scores. The candidates share their columns, and come simplest first.
   std::vector<Runs> Finalists(const std::vector<Trial>& candidates, Random& random) const;
 
-  // As a share of the loss of a constant. Lower is better.
+  // The candidate's loss, as a share of the loss of a constant. Lower is better.
   double ScoreOf(std::span<const Trial> runs) const;
 
   // The first of the finalists, and each other that makes their mean better on the held-out rows

@@ -23,8 +23,8 @@ constexpr double kPenaltyOnFewRows = 1e-7;
 // buys longer runs. A candidate that only joins the winner has fewer.
 constexpr int64_t kMembers = 6;
 constexpr int64_t kMostMembers = 24;
-// A mini-batch member's run, beside the usual one. More short runs beat a few long ones
-// (power_plant).
+// A mini-batch member's run is this many times the usual length, as more short runs beat a few long
+// ones (power_plant).
 constexpr double kMemberLength = 0.65;
 // With more rows than this a member's variance is small, and its run is long.
 constexpr int64_t kMostRowsToAverage = 100'000;
@@ -110,7 +110,8 @@ class Chooser {
   }
 
   // Trains the two runs with the least training loss for much longer, and keeps the one that then
-  // does better on its held-out rows. The first drops its caution, which costs exact data digits.
+  // does better on its held-out rows. The first changes from the cautious evidence rule to the
+  // plain one, since the stronger penalty costs digits on exact data.
   Runs Polish(Runs runs) {
     // Going by the held-out loss among all runs would pick the luckiest fold, and flatter the
     // report.

@@ -13,8 +13,10 @@
 //
 // With too few rows to hold any out, it returns the smoothest network through them instead.
 //
-// The trade-off is time, for the candidates that lose and for the copy. And as the held-out rows
-// guide the choices, their error is a little optimistic. selection.h holds the decisions.
+// The trade-off is time, for the candidates that lose and for the copy of the mean. The held-out
+// error that is reported is that of the winner's runs after step 4. It is a little optimistic
+// because those rows guided the choices, and a little pessimistic because step 5 improves the
+// model. selection.h holds the decisions.
 #pragma once
 
 #include <optional>

@@ -20,7 +20,8 @@ constexpr int64_t kTestPoints = 4000;
 
 // The teacher has no noise, so a student needs hardly any weight decay.
 constexpr double kStudentDecay = 0.003;
-// Beside a usual run. The small students mostly lose, and so get less.
+// The lengths of the students' runs, as multiples of a usual run. The small students mostly lose,
+// and so get less.
 constexpr double kSmallStudentLength = 0.5;
 constexpr double kLastStudentLength = 1.5;
 

@@ -46,13 +46,14 @@ constexpr int64_t kMostPromising = 3;
 constexpr double kNegligibleLoss = 0.02;
 constexpr double kUnresolvedLoss = 0.5;
 
-// Fewer folds than this say nothing of a standard error. However large that is, a network with this
-// much more loss is not as good: on an exact table, one wild row is the whole of its error.
+// With fewer folds than this, a standard error means nothing. And however large it is, a network
+// with this much more loss does not count as equally good: on an exact table, one wild row can make
+// the whole of the standard error.
 constexpr size_t kFoldsForStandardError = 4;
 constexpr double kMostLossWithinError = 0.3;
 
-// An RMSE of a tenth of the targets' spread. Below it, a student's own error is too large a part of
-// the whole (energy).
+// An RMSE of a tenth of the targets' spread. Below it, the error of copying a mean into a student
+// is too large a part of the whole (energy).
 constexpr double kNoisyLoss = 0.01;
 
 // An RMSE of half a percent of the targets' spread. Measured tables are noisier than this, and

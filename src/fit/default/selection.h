@@ -27,8 +27,9 @@ double ScoreAfterRefit(double score, bool mini_batch);
 // How many folds every candidate trains on, if each holds out this many rows.
 size_t FirstFolds(int64_t held_out_rows);
 
-// Whether a run would stay behind its rival even if its held-out loss went on falling by the factor
-// from `before` to `now` at each of the looks that are left. `before` is NaN at the first look.
+// Whether a run would stay behind its rival even if its held-out loss went on falling, by the
+// factor from `before` to `now`, at each of the tests that are left. `before` is NaN at the first
+// test.
 bool CannotCatchUp(double before, double now, int64_t tests_left, double rival);
 
 // The part of a loss on this many held-out rows that is too small to be worth a larger network.
@@ -46,7 +47,7 @@ size_t Winner(std::span<const double> scores, int64_t held_out_rows);
 size_t Winner(std::span<const double> scores, const std::vector<std::vector<double>>& losses,
               int64_t held_out_rows);
 
-// Whether a mean of more candidates has earned the time that they take.
+// Whether a mean of more candidates lowers the loss by enough to be worth their time.
 bool IsClearlyBetter(double loss, double best, int64_t held_out_rows);
 
 // Whether so many columns were dropped that another kind of network may now be the best.

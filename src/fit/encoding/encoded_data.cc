@@ -14,7 +14,7 @@
 namespace uat {
 namespace {
 
-// The logarithms alone, in the caller's columns.
+// Coordinates that only take logarithms, for the caller's columns before any encoding.
 Coordinates CallersCoordinates(const Data& data, const Model* start, const FitSettings& settings,
                                std::span<const InputEncoding> kinds) {
   Coordinates coordinates = RawCoordinates(data, settings);

@@ -1,6 +1,16 @@
 // A table with categories, gaps or angles, turned into one of features that the rest of the fit can
 // take for plain numbers.
 //
+//   A category   has a flag for each label if they are few, and else a short learnt code
+//                (label_counts.h, learnt_codes.h).
+//   A gap        becomes the mean and a flag, since that a value is missing can itself say
+//   something. An angle     becomes its cosine and sine, which repeat exactly, as do all
+//   derivatives. A supplied
+//                slope is fitted along their circle.
+//
+// The features of one input are kept or dropped together. A missing target or slope is a residual
+// of weight 0.
+//
 // The features are computed once and kept, which costs 8 bytes for each in each row, and spares the
 // optimisers a cosine and a look-up in every epoch.
 #pragma once
@@ -15,7 +25,8 @@
 namespace uat {
 
 // A gap in an angle is encoded as the centre of its circle, which may be far from all rows. If the
-// network does not read that angle's flag, this makes the flag move the features to their means.
+// network does not read that angle's flag, this gives the flag weights that move the angle's
+// features to their means.
 Network WithTypicalAnglesForGaps(Network network, const Samples& samples);
 
 class EncodedData {
@@ -29,7 +40,7 @@ class EncodedData {
   EncodedData& operator=(const EncodedData&) = delete;
 
   const Data& data() const { return data_; }
-  // The caller's, but with an entry of log_inputs for each feature.
+  // The caller's settings, but with an entry of log_inputs for each feature.
   const FitSettings& settings() const { return settings_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 

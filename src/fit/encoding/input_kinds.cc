@@ -64,8 +64,9 @@ void RequireIndices(std::string_view name, const Table& table,
     const auto count = static_cast<double>(kinds[input].labels.size());
     for (int64_t row = 0; count > 0 && row < table.rows(); ++row) {
       const double value = table(row, input);
-      if (std::isnan(value) || (value >= 0 && value < count && value == std::floor(value)))
+      if (std::isnan(value) || (value >= 0 && value < count && value == std::floor(value))) {
         continue;
+      }
       Fail(Fault::kInvalidData, name, " has ", value, " at row ", row, ", column ", input,
            " (counting from 0); a category must be the index of a label, from 0 to ", count - 1);
     }

@@ -9,8 +9,8 @@
 
 namespace uat {
 
-// Those of `start`, unless it is null. Otherwise they have no fill or codes yet. Fails if the data,
-// the settings and the start contradict one another.
+// The kinds of `start`'s inputs, or if that is null, those in the settings, with no fill or codes
+// yet. Fails if the data, the settings and the start contradict one another.
 std::vector<InputEncoding> InputKinds(const Data& data, const Model* start,
                                       const FitSettings& settings);
 

@@ -88,9 +88,9 @@ class CodeLearner {
     return observations;
   }
 
-  // The small network, in the layers' coordinates. With no parameters it starts at random. One
-  // layer of softplus is nearly linear in the codes; deep tanh layers fold them into needless
-  // directions.
+  // The pilot is the small network of step 1, in the layers' coordinates. With no parameters it
+  // starts at random. It has one layer of softplus units, which is nearly linear in the codes; deep
+  // tanh layers would fold them into needless directions.
   Network FitPilot(std::vector<double> parameters) {
     const int64_t width = std::clamp(kPilotWeights / (samples_.inputs() + samples_.outputs()),
                                      kLeastPilotWidth, kMostPilotWidth);

@@ -23,7 +23,8 @@
 
 namespace uat {
 
-// A level, and three ways in which labels differ beyond it.
+// The features of a code: about one for a label's offset, and three for other ways in which labels
+// differ.
 constexpr int64_t kLearntCodeWidth = 4;
 
 // Returns the training rows' encoding with new codes for these inputs, whose codes must be zeros,

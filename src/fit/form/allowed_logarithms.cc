@@ -12,8 +12,9 @@ constexpr double kLeastSpanOfLogarithm = 1.05;
 
 std::vector<int64_t> LogarithmsOf(const Scaling& scaling) {
   std::vector<int64_t> flags;
-  for (const Scaling::Column& column : scaling.columns())
+  for (const Scaling::Column& column : scaling.columns()) {
     flags.push_back(column.logarithmic ? 1 : 0);
+  }
   return flags;
 }
 
@@ -37,8 +38,9 @@ std::vector<int64_t> PositiveColumns(std::span<const Samples> tables, Table Obse
 std::vector<int64_t> ColumnsInUse(const Observations& data, const FitSummary& summary) {
   std::vector<int64_t> columns;
   for (int64_t column = 0; column < data.inputs.columns(); ++column) {
-    if (std::ranges::count(summary.unused_inputs, data.Source(column)) == 0)
+    if (std::ranges::count(summary.unused_inputs, data.Source(column)) == 0) {
       columns.push_back(column);
+    }
   }
   return columns;
 }

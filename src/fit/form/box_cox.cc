@@ -16,13 +16,14 @@ constexpr double kResolutionOfEvidence = 1e-3;
 // Each further input would cost several solves, so beyond these it is all of them or none.
 constexpr int64_t kMostInputsTriedAlone = 16;
 
-// Factors on the mean absolute error. One logarithm must gain the first, and all together the
-// second. Lower ones spend a second fit on chance, and higher ones miss noisy power laws.
+// These are factors on the mean absolute error. Each logarithm must lower it by
+// kGainOfOneLogarithm, and all together by kGainOfAllLogarithms. Lower factors spend a second fit
+// on chance, and higher ones miss noisy power laws. An input's logarithm has no value at zero, so
+// it must gain kGainToKeepInput by itself. An error below kExactShare of an output's range may be
+// that of the sine units.
 constexpr double kGainOfOneLogarithm = 1.05;
 constexpr double kGainOfAllLogarithms = 1.4;
-// An input's logarithm has no value at zero, so it stays only if it gains this much by itself.
 constexpr double kGainToKeepInput = 1.25;
-// An error below this share of an output's range may be that of the sine units themselves.
 constexpr double kExactShare = 1e-5;
 
 // Maps each column onto [-1, 1].
@@ -67,7 +68,8 @@ class LogarithmEvidence {
         outputs_(outputs),
         basis_(choices.smooth_inputs, rows.inputs, degree, kResolutionOfEvidence) {}
 
-  // With these logarithms of the inputs. Each output takes its own if that is allowed and pays.
+  // Scores these logarithms of the inputs. Each output takes its own logarithm if that is allowed
+  // and lowers its error.
   Score Judge(const std::vector<int64_t>& inputs, const std::vector<int64_t>& allowed) const {
     const std::vector<double> features = Features(inputs);
     const std::vector<double> as_given = MeanErrors(features, choices_.given.outputs);
@@ -108,7 +110,7 @@ class LogarithmEvidence {
     return values;
   }
 
-  // As shares of each output's range.
+  // The mean absolute leave-one-out errors, as shares of each output's range.
   std::vector<double> MeanErrors(const std::vector<double>& features,
                                  const std::vector<int64_t>& logarithms) const {
     const int64_t count = std::ssize(chosen_);
@@ -176,8 +178,9 @@ LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmChoi
     for (const int64_t input : candidates) {
       std::vector<int64_t> flipped = best.flags.inputs;
       flipped[input] = 1 - flipped[input];
-      if (LogarithmEvidence::Score trial = judge(flipped); trial.cost < best.cost)
+      if (LogarithmEvidence::Score trial = judge(flipped); trial.cost < best.cost) {
         best = std::move(trial);
+      }
     }
     return best;
   };

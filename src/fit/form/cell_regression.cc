@@ -153,8 +153,9 @@ TableCell CellRegression::Fit(std::vector<int32_t> own, const TableCell& parent)
                  weights.Rows(0, basis.units()), {misses.data(), size, outputs}, Update::kAdd);
     AddErrors(rows, misses, cell);
   }
-  for (int64_t unit = 0; unit < basis.units(); ++unit)
+  for (int64_t unit = 0; unit < basis.units(); ++unit) {
     Multiply(weights.Row(unit), basis.Gain(unit));
+  }
   cell.piece.weights = std::move(fit.weights);
   return cell;
 }

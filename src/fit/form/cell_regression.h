@@ -8,8 +8,8 @@
 
 namespace uat {
 
-// For one input to four. With these a piece has from 10 to 125 units. More would need more rows in
-// each cell, and fewer would converge more slowly.
+// The highest degree of a piece, for one input to four. A piece then has from 10 to 125 units. More
+// would need more rows in each cell, and fewer would converge more slowly.
 inline constexpr int64_t kTopDegrees[kMostInputsOfCells] = {10, 8, 7, 5};
 
 struct TableCell {

@@ -22,7 +22,8 @@ namespace {
 
 // The rows that the quick tests look at.
 constexpr int64_t kRowsToInspect = 4000;
-// As a share of the spread.
+// A fit whose RMSE is below this share of the targets' spread is trusted to have dropped only
+// useless inputs.
 constexpr double kErrorOfTrustedFit = 0.1;
 
 // Each group costs a default fit, so a small table has none, and no table more than these at an
@@ -38,7 +39,8 @@ constexpr double kProgressOfDefaultFit = 0.4;
 constexpr double kProgressOfLogarithms = 0.3;
 constexpr double kProgressOfPieces = 0.2;
 
-// Those warnings are made anew for the outputs that end up in the model.
+// Drops the warnings that follow from the errors. They are made anew for the outputs that end up in
+// the model.
 TableFit WithoutErrorWarnings(TableFit fit, const Samples& samples) {
   for (const std::string& warning : ErrorWarnings(fit.summary, samples)) {
     std::erase(fit.summary.warnings, warning);
@@ -89,8 +91,9 @@ class FormSearch {
   void TryRivals() {
     const std::vector<int64_t> all = Consecutive(samples_.outputs());
     const LogarithmFlags logarithms = PromisingLogarithms(inspected_, choices_, all);
-    if (logarithms != choices_.given)
+    if (logarithms != choices_.given) {
       TryNetwork(all, logarithms, settings_.max_parameters, kProgressOfLogarithms);
+    }
     if (stopped_ || inspected_.size() < kLeastRowsForGroups) return;
     if (settings_.OutputActivation() != Activation{} || !TrainsStandardized(settings_)) return;
 
@@ -135,7 +138,8 @@ class FormSearch {
     return standings;
   }
 
-  // Whether it took any output. `share` is of the progress that remains.
+  // Returns whether the new network took any output. `share` is its part of the progress that
+  // remains.
   bool TryNetwork(const std::vector<int64_t>& outputs, const LogarithmFlags& logarithms,
                   std::optional<int64_t> max_parameters, double share) {
     FitSettings settings = settings_;
@@ -227,8 +231,9 @@ TableFit FitInForm(const Data& data, const Model* start, const FitSettings& sett
                    Monitor& monitor, FunctionRef<bool(int64_t)> includes) {
   if (!settings.any_form) return FitTable(data, start, settings, monitor, includes);
   RequireFreeToChoose(data, start, settings);
-  if (!NeedsEncoding(InputKinds(data, start, settings)))
+  if (!NeedsEncoding(InputKinds(data, start, settings))) {
     return FitEncoded(data, settings, monitor, includes);
+  }
   // All the groups share one encoding.
   const EncodedData encoded(data, start, settings, monitor, includes);
   TableFit fit = FitEncoded(encoded.data(), encoded.settings(), monitor, includes);

@@ -13,14 +13,14 @@ namespace {
 constexpr int64_t kRowsForAgreement = 400;
 constexpr double kLeastAgreement = 0.4;
 
-// Errors as shares of the spread. Below the first there is nothing left to gain. Measurements are
-// seldom better than the second, and an error above the third is taken for noise.
+// These errors are shares of the targets' spread. Below kNegligibleError there is nothing left to
+// gain. Measurements are seldom better than kErrorBelowNoise, and an error above kErrorOfNoise is
+// taken for noise. Between those two, an output is tried if its held-out error is kOverfitFactor
+// times its training error, as with few rows of a smooth law. It is also tried if another output's
+// error is kNoisierFactor times its own, since that one's noise may have set the penalty for both.
 constexpr double kNegligibleError = 1e-7;
 constexpr double kErrorBelowNoise = 0.005;
 constexpr double kErrorOfNoise = 0.1;
-// Between those last two, an output is still tried if its held-out error is this many times its
-// training error, as with few rows of a smooth law, or if another output's error is this many times
-// its own, as when that one's noise has set the penalty for both.
 constexpr double kOverfitFactor = 2;
 constexpr double kNoisierFactor = 3;
 

@@ -9,12 +9,12 @@
 namespace uat {
 namespace {
 
-// As shares of the largest singular value. A lower one would allow weights that cancel beyond the
-// precision of a float.
+// The ridges are shares of the largest singular value. A lower one would allow weights that cancel
+// beyond the precision of a float. Beside the least ridge, a direction that is weaker than
+// kLeastSingularValue has no effect. Rounding can leave a leverage just above 1, so 1 less the
+// leverage is at least kLeastSlack.
 constexpr double kRidges[] = {1e-7, 1e-6, 1e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 1};
-// Beside the least ridge, a direction this weak has no effect.
 constexpr double kLeastSingularValue = 1e-12;
-// Rounding can leave a leverage just above 1.
 constexpr double kLeastSlack = 1e-12;
 
 std::vector<double> Product(Factor<double> left, Matrix<const double> right) {
@@ -163,8 +163,9 @@ void SineFeatures(const SineBasis& basis, Matrix<const double> points, Matrix<do
   const Matrix<double> columns = arena.Take(basis.inputs(), points.rows);
   const Matrix<double> values = arena.Take(basis.units(), points.rows);
   for (int64_t row = 0; row < points.rows; ++row) {
-    for (int64_t input = 0; input < points.columns; ++input)
+    for (int64_t input = 0; input < points.columns; ++input) {
       columns[input][row] = points[row][input];
+    }
   }
   basis.Sines(columns, values);
   for (int64_t unit = 0; unit < basis.units(); ++unit) {

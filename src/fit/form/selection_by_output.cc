@@ -99,17 +99,19 @@ std::vector<PartInUse> PartsInUse(std::span<const PartialFit> fits,
 }
 
 OutputGroups::Group AsGroup(const Model& model, const PartInUse& part) {
-  if (model.pieces() != nullptr)
+  if (model.pieces() != nullptr) {
     return {WithOutputs(*model.pieces(), part.own_outputs), part.outputs};
+  }
   return {WithOutputs(*model.inner_network(), part.own_outputs), part.outputs};
 }
 
-// Each fold takes one of every part's. A part with fewer goes round again, and one with none stands
-// for its own.
+// Each joined fold takes one fold of every part. A part with fewer folds repeats them, and a part
+// with none gives its final model.
 std::vector<FoldNetwork> JoinedFolds(std::span<const PartInUse> parts) {
   size_t count = 0;
-  for (const PartInUse& part : parts)
+  for (const PartInUse& part : parts) {
     count = std::max(count, part.fit->summary.fold_networks.size());
+  }
   std::vector<FoldNetwork> folds;
   for (size_t index = 0; index < count; ++index) {
     std::vector<OutputGroups::Group> groups;
@@ -158,9 +160,10 @@ SelectionByOutput::SelectionByOutput(TableFit plain, bool by_mean_absolute, int6
   fits_.push_back({std::move(plain), Consecutive(std::ssize(owners_))});
 }
 
-// A few held-out rows can miss a spike that the training error shows, so the larger of the two
-// counts. On a large table the held-out error is that of a network fitted to a sample, which the
-// final one may far surpass. So there the challenger must also beat its training error.
+// The challenger's error over that of the output's present fit. A few held-out rows can miss a
+// spike that the training error shows, so the larger of the two counts. On a large table the
+// held-out error is that of a network fitted to a sample, which the final one may far surpass. So
+// there the challenger must also match the present training error.
 double SelectionByOutput::Ratio(const PartialFit& challenger, int64_t index) const {
   const auto pick = [&](const ErrorSummary& errors, int64_t at) {
     return (by_mean_absolute_ ? errors.mean_absolute : errors.rmse)[at];

@@ -21,15 +21,16 @@ class SelectionByOutput {
   // `plain` has held-out errors. They are compared by their mean absolute size, or else their RMSE.
   SelectionByOutput(TableFit plain, bool by_mean_absolute, int64_t max_parameters);
 
-  // Whether the fit would take any output; and the same, but letting it.
+  // Both return whether the fit wins any output. The second also lets it take those.
   bool WouldWin(const PartialFit& challenger) const { return !Won(challenger).empty(); }
   bool Challenge(PartialFit challenger);
 
   // The fit that gives an output, with all of its own outputs.
   const TableFit& FitOf(int64_t output) const { return fits_[owners_[output]].fit; }
 
-  // Of the last selection that was within max_parameters. The summary has each output's held-out
-  // errors and folds, and every part's warnings, and else describes the first network.
+  // Both are of the last selection that was within max_parameters. The summary has each output's
+  // held-out errors and folds, and every part's warnings. Its other fields describe the first
+  // network.
   Model SelectedModel() const;
   FitSummary SelectedSummary() const;
 

@@ -32,8 +32,9 @@ void SomeOutputs::Narrow(Table& table, int64_t all_outputs, std::span<const int6
   copy.reserve(table.rows() * outputs.size() * size);
   for (int64_t row = 0; row < table.rows(); ++row) {
     for (const int64_t output : outputs) {
-      for (int64_t at = output * size; at < (output + 1) * size; ++at)
+      for (int64_t at = output * size; at < (output + 1) * size; ++at) {
         copy.push_back(table(row, at));
+      }
     }
   }
   table = Matrix<const double>(copy.data(), table.rows(), std::ssize(outputs) * size);

@@ -148,11 +148,12 @@ class CellTree {
         {regression_.Fit(std::move(sides[0]), cell), regression_.Fit(std::move(sides[1]), cell)}};
   }
 
-  // Of the leaves under a node.
+  // The sums over the leaves under a node.
   Totals TotalsOf(const std::vector<bool>& splits, int32_t index) const {
     const CellNode& node = nodes_[index];
-    if (!splits[index])
+    if (!splits[index]) {
       return {node.cell.errors, static_cast<double>(node.cell.piece.weights.size())};
+    }
     Totals totals = TotalsOf(splits, node.below);
     const Totals above = TotalsOf(splits, node.below + 1);
     AddScaled(totals.errors, 1, above.errors);
@@ -186,8 +187,9 @@ class CellTree {
     for (const Scaling::Column& column : plan_.coordinates.inputs.columns()) {
       tree.logarithmic_inputs.push_back(column.logarithmic);
     }
-    for (const int64_t output : plan_.outputs)
+    for (const int64_t output : plan_.outputs) {
       tree.outputs.push_back(plan_.coordinates.outputs[output]);
+    }
     std::map<int32_t, int32_t> places;  // of the bases in use
     std::vector<int32_t> queue = {0};
     while (tree.nodes.size() < queue.size()) {

@@ -17,11 +17,11 @@ constexpr int64_t kLevelProbes = 500;
 constexpr int64_t kLeastFilledRows = 1000;
 constexpr int64_t kMostFilledRows = 5000;
 
-// These are mean squares. A swing's largest error is several times its root mean square, so that
-// must stay well below the straight lines' own.
+// A swing is too large if its mean square is this share of that between the interpolant and
+// straight lines. The share is small because a swing's largest error is several times its root mean
+// square. But if the variance among the folds' networks is under kAgreementOverSwing of the swing,
+// the interpolant is the likelier to be wrong, and the larger share applies.
 constexpr double kSwingOverStraightLines = 0.02;
-// If the folds' networks agree among themselves far better than with the interpolant, that is the
-// likelier to be wrong, and they need only be clearly closer to it than straight lines are.
 constexpr double kAgreementOverSwing = 0.1;
 constexpr double kAgreedSwingOverStraightLines = 0.25;
 
@@ -30,7 +30,7 @@ constexpr double kLargestOverRms = 3;
 
 // Numbers of levels. Leaving out one of this many tests no more than a straight line.
 constexpr size_t kUntestableLevels = 3;
-// With up to this many, few can be left out, and the rest are too few for the higher polynomials.
+// With up to this many, few can be left out, and the rest are too few to test a higher polynomial.
 constexpr size_t kWeaklyTestedLevels = 5;
 // An input that could not be tested for another reason is mentioned up to this many.
 constexpr size_t kLevelsWorthAWarning = 12;

@@ -15,7 +15,7 @@
 
 namespace uat {
 
-// A swing of 0.01% of the targets' spread is let be. This is its square.
+// A swing of less than 0.01% of the targets' spread is ignored. This is its square.
 constexpr double kLeastSwing = 1e-8;
 
 // How a trial does between the levels. Mean squares are in the layers' coordinates.
@@ -39,7 +39,7 @@ class LevelCheck {
   // the same candidate.
   bool IsTooLarge(double swing, double noise, const std::vector<Trial>& folds) const;
 
-  // Some of the table's rows, and as many between the levels. They last as long as this.
+  // Some of the table's rows, and as many interpolated ones. They last as long as this object.
   FitRows FilledRows();
 
  private:
@@ -56,7 +56,7 @@ class LevelCheck {
   Observations filled_table_;
 };
 
-// Whether there are so few that leaving one out tests no more than a straight line.
+// Whether the input has so few levels that leaving one out tests no more than a straight line.
 bool HasUntestableLevels(const LevelInput& input);
 
 // Sentences on the inputs between whose levels little or nothing could be tested.

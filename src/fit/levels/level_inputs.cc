@@ -32,8 +32,8 @@ constexpr double kCrossingRidge = 1e-6;
 // together have less than this share of the table's.
 constexpr double kStrayShare = 0.1;
 
-// A row is between two levels if it is this part of their distance from both. This share of the
-// rows must be.
+// A row is between two levels if it is at least kOffLevel of their distance from both. Rows test
+// the space between levels if kShareBetweenLevels of them are there.
 constexpr double kOffLevel = 0.1;
 constexpr double kShareBetweenLevels = 0.1;
 
@@ -50,8 +50,8 @@ double ValueOfLevel(const Observations& data, int64_t row, int64_t column) {
   return Phase(data.unencoded(row, input), 0, (*data.encoding)[input].period);
 }
 
-// Each column's distinct values, up to one more than the most. Ranks agree on them from the largest
-// down.
+// Each column's distinct values, of which at most kMostLevels + 1 are found. Ranks agree on them
+// one at a time, from the largest down.
 std::vector<std::vector<double>> DistinctValues(const Samples& samples) {
   std::vector<std::set<double>> mine(samples.inputs());
   for (int64_t index = 0; index < samples.inputs(); ++index) {

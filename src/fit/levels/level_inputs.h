@@ -15,10 +15,10 @@ struct LevelInput {
   bool crossed;
 };
 
-// Numbers and angles. Levels that only a few stray rows have are left out. A number's values may be
-// scattered a little about its levels (clusters.h). An angle never counts as crossed, as nothing
-// interpolates around a circle. An input is left out if its levels mostly have one row of inputs
-// each, since holding out rows then holds out levels.
+// The numbers and angles that have few levels. Levels that only a few stray rows have are left out.
+// A number's values may be scattered a little about its levels (clusters.h). An angle never counts
+// as crossed, as nothing interpolates around a circle. An input is left out if its levels mostly
+// have one row of inputs each, since holding out rows then holds out levels.
 std::vector<LevelInput> LevelInputs(const Samples& samples);
 
 // Whether enough of these rows lie between the input's levels to test a network there.

@@ -21,15 +21,15 @@ constexpr double kGainOfBolderRule = 2;
 constexpr int64_t kMostStencilPoints = 256;
 
 // A polynomial through all the other levels has only one number to get right, and symmetry alone
-// can make that exact. Five levels get the cubic all the same, as their error is reported to be
-// rough.
+// can make that exact. So a rule needs two more levels than it reads. Five levels get the cubic all
+// the same, as the report then warns that the error is a rough estimate.
 bool CanBeTested(LevelRule rule, int64_t levels) {
   return rule.points + 2 <= levels || (rule.points == 4 && levels == 5);
 }
 
 }  // namespace
 
-// To a point between two levels of one input.
+// A move of one input to a point between two of its levels.
 struct LevelInterpolant::Move {
   int64_t index;
   LevelRule rule;
@@ -151,8 +151,9 @@ BetweenLevels LevelInterpolant::Sample(int64_t count, uint64_t seed) const {
       const size_t rest = values.size() / move.levels.size();
       std::vector<double> line(move.levels.size());
       for (size_t at = 0; at < rest; ++at) {
-        for (size_t level = 0; level < line.size(); ++level)
+        for (size_t level = 0; level < line.size(); ++level) {
           line[level] = values[level * rest + at];
+        }
         values[at] = Interpolate(straight ? kStraightLines : move.rule, move.levels, line,
                                  move.below, move.to);
       }

@@ -29,8 +29,9 @@ double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monito
 
 double HeldOutSquare(const Choice& choice, Monitor& monitor) {
   double sum = 0;
-  for (const Trial& run : choice.held_out_runs)
+  for (const Trial& run : choice.held_out_runs) {
     sum += LossOf(run, SquaresOf(*run.held_out), monitor);
+  }
   return sum / static_cast<double>(choice.held_out_runs.size());
 }
 

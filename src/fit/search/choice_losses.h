@@ -13,7 +13,7 @@ double HeldOutLoss(const Choice& choice, const std::vector<Loss>& losses, Monito
 // The mean squared error of those values. For counts it is the deviance, which is near that of
 // their logarithms.
 double HeldOutSquare(const Choice& choice, Monitor& monitor);
-// The same of a trial's values, and of its slopes, on some of these samples.
+// The mean squared error of a trial's values, and that of its slopes, on some of these samples.
 double TrainingSquare(const Trial& trial, const Samples& samples, Monitor& monitor);
 double SlopeMismatch(const Trial& trial, const Samples& samples, Monitor& monitor);
 

@@ -12,8 +12,9 @@
 namespace uat {
 namespace {
 
-// More components than this are beyond Levenberg-Marquardt too. Half as many again are found, which
-// makes the first ones converge in a few passes, and shows where the noise begins.
+// More components than this are too many for Levenberg-Marquardt, as the outputs were. Half as many
+// again are computed, which makes the first ones converge in a few passes, and shows where the
+// noise begins.
 constexpr int64_t kMostComponents = 32;
 constexpr int64_t kAxesFound = 48;
 constexpr int kSubspacePasses = 4;
@@ -25,8 +26,9 @@ constexpr int64_t kRowsForEachComponent = 4;
 // The leading variances of pure noise lie within about this factor of one another.
 constexpr double kNoiseVarianceRatio = 2;
 
-// Outputs share a scale if this many in a row each have a spread within this factor of the last.
-// None counts for less than this part of the others, so that no output is given up.
+// Outputs form a series, and share a scale, if kLeastSeriesLength in a row each have a spread
+// within kNeighbourSpreadRatio of the last. No output's weight in a series is below
+// kLeastSeriesFactor, so that the fit gives up none.
 constexpr int64_t kLeastSeriesLength = 8;
 constexpr double kNeighbourSpreadRatio = 2;
 constexpr double kLeastSeriesFactor = 0.05;

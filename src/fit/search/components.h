@@ -24,7 +24,7 @@ class Components {
   // The fewest components that leave no more than this share of the variance, or only noise, or
   // else the most that are worth fitting in place of the outputs.
   int64_t CountFor(double share) const;
-  // Whether a few of them say all that a fit could learn.
+  // Whether a few components hold all that a fit could learn.
   bool Suffice() const;
   // Whether the last variance found is too small for there to be noise in the outputs.
   bool LookExact() const;

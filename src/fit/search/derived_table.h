@@ -14,7 +14,8 @@ struct FitRows {
   Samples training;
   std::optional<Samples> validation;
 
-  // The trial with its rows taken from these tables, which must have the same rows as its own.
+  // The trial with new layers and columns, moved onto these tables. They must have the same rows as
+  // its own.
   Trial Adopt(Trial trial, Stack stack, const std::vector<int64_t>& columns) const;
 };
 
@@ -23,8 +24,8 @@ class DerivedTable {
   // Fills a row of new columns from a row of the old, in the layers' coordinates.
   using Map = FunctionRef<void(std::span<const double> from, std::span<double> to)>;
 
-  // Starts as the same values, with their slopes at this weight. At 0 it has no slopes, as it must
-  // if any columns are to be replaced.
+  // It starts with the original values, and their slopes at this weight. With a weight of 0 it has
+  // no slopes, which is required if any columns are to be replaced.
   DerivedTable(const FitRows& original, double slope_weight);
   DerivedTable(const DerivedTable&) = delete;
   DerivedTable& operator=(const DerivedTable&) = delete;

@@ -16,8 +16,8 @@ constexpr int kComponentRounds = 3;
 constexpr double kLeftOfNoise = 0.9;
 constexpr double kEffortOnNoise = 0.1;
 
-// A cap on the size is shared out roughly among components, so it must allow this many parameters
-// for each output.
+// A cap on the size is shared among components only approximately, so it must allow this many
+// parameters for each output.
 constexpr int64_t kLeastParametersForOutput = 20;
 
 // The share of known values may still count the gaps in slopes that a DerivedTable has dropped.
@@ -32,8 +32,9 @@ bool AllowsComponents(const TableSearch& search, const FitRows& rows, const FitS
   const Samples& samples = rows.training;
   if (!settings.searches || samples.outputs() < kManyOutputs) return false;
   if (samples.observations().shape || settings.OutputActivation() != Activation{}) return false;
-  if (samples.slopes() > 0 || settings.loss.kind != Loss::kSquared || search.variance() != 1)
+  if (samples.slopes() > 0 || settings.loss.kind != Loss::kSquared || search.variance() != 1) {
     return false;
+  }
   if (HasTargetGaps(samples) || (rows.validation && HasTargetGaps(*rows.validation))) return false;
   return settings.max_parameters.value_or(kMaxParameters) >=
          kLeastParametersForOutput * samples.outputs();
@@ -45,7 +46,9 @@ Choice FitReduced(Trainer& trainer, const FitRows& rows, const FitSettings& sett
   return LongRun(trainer, first, settings).value_or(std::move(first));
 }
 
-// Noise has about the same variance along every axis, but so have outputs that are independent.
+// Whether the components that are left out are noise. Noise has about the same variance along every
+// axis, but so have outputs that are independent. So a quick fit tries to predict the first of
+// them.
 bool LeavesOnlyNoise(TableSearch& search, const FitRows& rows, FitSettings settings,
                      const Components& all) {
   const int64_t count = all.CountFor(0);
@@ -109,8 +112,9 @@ Choice FitOutputs(TableSearch& search, const FitRows& rows, const FitSettings& s
   const Components components(rows.training);
   if (!components.Suffice()) return search.FitByDefault(rows, settings);
   Choice reduced = FitComponents(search, rows, settings, components);
-  if (reduced.held_out_runs.empty() || LeavesOnlyNoise(search, rows, settings, components))
+  if (reduced.held_out_runs.empty() || LeavesOnlyNoise(search, rows, settings, components)) {
     return reduced;
+  }
   const Choice whole = search.FitByDefault(rows, settings);
   return search.ValueLoss(whole) < search.ValueLoss(reduced) ? whole : reduced;
 }

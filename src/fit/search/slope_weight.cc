@@ -8,10 +8,10 @@
 namespace uat {
 namespace {
 
-// Slopes that allow the values this loss agree with them.
+// If the held-out values have less loss than kSlopesAgree, the slopes agree with them. A lower
+// weight must beat a weight of 0 by the factor kClearlyBetterLoss. It costs a fit, so it is not
+// tried if the full weight has done so already.
 constexpr double kSlopesAgree = 1e-9;
-// A lower weight must beat none at all by this factor, and costs a fit, so it is not tried if the
-// full weight has done so already.
 constexpr double kClearlyBetterLoss = 1.2;
 constexpr double kLeastSlopeWeight = 1e-6;
 constexpr double kMostLoweredSlopeWeight = 0.3;

@@ -6,7 +6,8 @@
 namespace uat {
 namespace {
 
-// The targets' mean is a better guess than a random start.
+// If the best trial has not taken a step yet, its parameters are made zeros. That gives the
+// targets' mean, which is a better guess than a random start.
 Choice BestSoFar(const Trainer& trainer) {
   Choice choice{*trainer.Best()};
   Trial& best = choice.result;

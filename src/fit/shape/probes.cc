@@ -20,7 +20,8 @@ constexpr int64_t kLinesThroughRow = 8;
 // An error in a slope seldom keeps its sign for more than this part of the way to another row.
 constexpr double kWayOfSlopeError = 0.25;
 
-// From the rising values that lie midway between the largest so far and the least still to come.
+// The mean squared distance from a rising sequence: the one that lies midway between the largest
+// value so far and the least still to come.
 double MeanSquareFromRising(std::span<const double> values, double direction) {
   std::vector<double> least_to_come(values.size() + 1, std::numeric_limits<double>::infinity());
   for (size_t at = values.size(); at-- > 0;) {
@@ -35,7 +36,7 @@ double MeanSquareFromRising(std::span<const double> values, double direction) {
   return sum / static_cast<double>(values.size());
 }
 
-// From the lower convex hull, raised by the mean gap.
+// The mean squared distance from the lower convex hull, once that is raised by the mean gap.
 double MeanSquareFromConvex(std::span<const double> places, std::span<const double> values) {
   const auto above_chord = [&](size_t left, size_t at, size_t right) {
     if (places[left] == places[right]) return 0.0;
@@ -72,14 +73,16 @@ Probes::Probes(const Samples& samples)
   Random(0).Shuffle(shuffled_);
 }
 
-// To one of the row's partners, which are the rows in a random order. It is 0 if either has a gap.
+// The step in one input from a row to one of its partners, which are the rows in a random order. It
+// is 0 if either has a gap.
 double Probes::Difference(int64_t row, int64_t partner, int64_t input) const {
   const double difference = x()[shuffled_[(row + partner) % x().rows]][input] - x()[row][input];
   return std::isnan(difference) ? 0 : difference;
 }
 
-// It runs toward the partner among these inputs. Its points have the first input's values in other
-// partners, so they lie where the rows are dense, as far as the domain allows.
+// A line through the row, which runs toward the partner in these inputs. Its points take the first
+// input's values from other partners, so they lie where the rows are dense, as far as the domain
+// allows.
 Probes::Line Probes::LineThrough(int64_t row, int64_t partner, std::span<const int64_t> inputs,
                                  const Box& domain) const {
   std::vector<double> places(kPointsOnLine);

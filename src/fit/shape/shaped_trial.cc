@@ -14,7 +14,7 @@ bool NeedsDepth(const ShapeRule& rule) {
 
 }  // namespace
 
-// The flag of a gap is free.
+// The shape says nothing of the flag of a gap.
 Shape ShapeOf(const Observations& data) {
   if (!data.shape) return {};
   std::vector<int64_t> sources;

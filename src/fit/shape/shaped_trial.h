@@ -1,7 +1,8 @@
-// How a fit keeps a shape. The shape rides on the observations, and each trial on them is trained
+// How a fit keeps a shape. The observations carry the shape, and each trial on them is trained
 // within the signs that guarantee it (network/shaped_layers.h). A mean of such networks has the
 // shape too. So the default fit compares, refits, averages and copies networks as it always does,
-// and whatever it has when it is stopped early has the shape.
+// and whatever it has when it is stopped early has the shape. A step that mixes outputs, replaces
+// inputs or makes pieces would lose it, and must be skipped.
 #pragma once
 
 #include "fit/training/sizing.h"

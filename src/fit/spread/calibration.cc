@@ -11,13 +11,13 @@ namespace {
 
 // The nearest of this many rows is near enough, and the search stays linear in the rows.
 constexpr size_t kNeighboursTried = 64;
-// Of the neighbours' correlation, this many standard errors are put down to chance.
+// This many standard errors of the neighbours' correlation are put down to chance.
 constexpr double kChanceCorrelation = 2;
 // With fewer rows to a group, the limit that the rows put on the level is about that of the groups.
 constexpr double kLeastRowsInGroup = 2;
 // Beyond this, Student's t is all but normal.
 constexpr int64_t kMostDegreesOfFreedom = 100;
-// A widening is told of if it passes this factor, at a level no higher than this.
+// The report warns of a widening by more than this factor, at a level no higher than this one.
 constexpr double kNotableWidening = 1.1;
 constexpr double kHighestCommonLevel = 0.99;
 constexpr double kRoundingOfCount = 1e-9;
@@ -28,13 +28,14 @@ struct GroupSums {
   double size = 0;
 };
 
-// Counts are those of equal weights that would give a mean the same variance (Kish, 1965).
+// How far the rows of a group depend on one another. The first two are effective counts: the
+// numbers of equal weights that would give a mean the same variance (Kish, 1965).
 struct Dependence {
   double rows;
   double groups;
   double mean_square;
   double shared_error;  // the share of that which the rows of a group have in common
-  double shared_size;   // likewise of the variance of the sizes, as when one group is noisier
+  double shared_size;   // likewise for the variance of the errors' sizes
 };
 
 // A group's mean shows an offset. Its neighbouring rows also show a shared error that changes sign.
@@ -150,7 +151,7 @@ std::vector<int64_t> NeighboursInGroups(Matrix<const double> points,
   return neighbours;
 }
 
-// Factors rise ever faster, so a straight line between two of them errs on the wide side.
+// The factors are convex in the level, so interpolating between two of them errs on the wide side.
 std::vector<double> IntervalLevels() {
   std::vector<double> levels;
   for (int percent = 0; percent < 100; percent += percent < 80 ? 5 : 1) {

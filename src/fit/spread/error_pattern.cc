@@ -88,14 +88,17 @@ ErrorPattern::ErrorPattern(const RegressionRows& rows, std::span<const double> g
         seed + part, threads));
     const std::vector<double> all = members_.back().At(rows.inputs);
     for (int64_t at = 0; at < std::ssize(all); ++at) {
-      if (is_held(at / targets))
+      if (is_held(at / targets)) {
         cross_fitted_[at] = std::clamp(all[at], -kMostLogSize, kMostLogSize);
+      }
     }
   }
-  for (int64_t target = 0; target < targets; ++target)
+  for (int64_t target = 0; target < targets; ++target) {
     shrinkage_.push_back(BestShrinkage(rows, pattern, target));
-  for (size_t at = 0; at < cross_fitted_.size(); ++at)
+  }
+  for (size_t at = 0; at < cross_fitted_.size(); ++at) {
     cross_fitted_[at] *= shrinkage_[at % targets];
+  }
 }
 
 std::vector<double> ErrorPattern::At(Matrix<const double> covariates) const {

@@ -18,8 +18,8 @@ class ErrorPattern {
   ErrorPattern(const RegressionRows& rows, std::span<const double> groups, uint64_t seed,
                int threads);
 
-  // Logarithms of sizes, [rows, targets]: at any covariates, and at its own rows without their
-  // errors.
+  // Both give logarithms of sizes, [rows, targets]. The first is for any covariates. The second is
+  // for the rows that it learnt from, each by a network that has not seen that row's error.
   std::vector<double> At(Matrix<const double> covariates) const;
   const std::vector<double>& cross_fitted() const { return cross_fitted_; }
 

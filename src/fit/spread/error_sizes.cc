@@ -23,8 +23,9 @@ ErrorSizes::ErrorSizes(const TableFit& fit, HeldOutRows rows, std::vector<bool> 
       scaled_features_(space_.Scaled(rows_.features)) {
   const double total = std::reduce(rows_.weights.begin(), rows_.weights.end());
   Multiply(rows_.weights, static_cast<double>(rows_.size) / total);
-  for (int64_t output = 0; output < outputs_; ++output)
+  for (int64_t output = 0; output < outputs_; ++output) {
     mean_errors_.push_back(MeanError(fit.summary, output));
+  }
   pattern_of_output_ = ChoosePatterns();
   patterns_ = std::ranges::max(pattern_of_output_) + 1;
   outputs_in_pattern_.resize(patterns_);
@@ -75,8 +76,9 @@ std::vector<double> ErrorSizes::Covariates(const std::vector<double>& points,
     }
     Append(covariates, means);
   }
-  for (double& covariate : covariates)
+  for (double& covariate : covariates) {
     covariate = std::clamp(covariate, -kWildCovariate, kWildCovariate);
+  }
   return covariates;
 }
 

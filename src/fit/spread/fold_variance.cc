@@ -12,11 +12,12 @@ namespace {
 // The disagreement of a few networks is near zero in places by chance alone.
 constexpr double kLeastDisagreement = 0.2;
 constexpr double kMostDisagreement = 1e12;
-// Its share of the variance near the rows. Some is always kept, for it to grow from far away.
+// Limits on the disagreement's share of the squared error near the rows. Some share is always kept,
+// so that the error bars can grow far from the rows.
 constexpr double kLeastShareOfDisagreement = 0.01;
 constexpr double kMostShareOfDisagreement = 0.5;
 
-// Of a normal distribution.
+// The variance of a normal distribution over the square of its mean absolute value.
 constexpr double kVarianceOverSquaredMeanSize = std::numbers::pi / 2;
 
 // Medians are used throughout, since a few points far from the rows would make the means.

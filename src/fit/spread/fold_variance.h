@@ -15,7 +15,8 @@ std::vector<double> FoldVariances(const FitSummary& summary, Matrix<const double
                                   std::span<const double> values, const std::vector<bool>& relative,
                                   std::span<const double> mean_errors);
 
-// The median of those over the true variance of a fold's network, if the model is at their centre.
+// The median ratio of those variances to the true variance of a fold's network, if the model is at
+// the centre of the folds.
 double MedianOverTrueVariance(size_t folds);
 
 // The rest take a variance at each point, and the logarithm of the mean error there.
@@ -23,7 +24,8 @@ double MedianOverTrueVariance(size_t folds);
 // The share of the squared error that the variance typically is.
 double ShareOfSquaredError(std::span<const double> variances, std::span<const double> logarithms);
 
-// Lets the variance stand for its share of the squared error, as the first `near` points show it.
+// Replaces part of the squared error by a term in proportion to the variance. That part is the
+// variance's share at the first `near` points.
 void BlendWithVariances(std::span<const double> variances, int64_t near,
                         std::span<double> logarithms);
 

@@ -12,7 +12,8 @@ namespace uat {
 namespace {
 
 // A noisy table is mostly used on its levels, and an exact one between them. So the error between
-// levels counts only as far as it passes that on them, which the held-out RMSE has it added to.
+// the levels counts only by how much its square exceeds that on them. The held-out RMSE includes
+// both, so that excess is 2·between² - both².
 double ExcessBetweenLevels(const FitSummary& summary, int64_t output) {
   if (!summary.between_levels || summary.held_out_are_validation_rows) return 0;
   const double between = summary.between_levels->rmse[output];

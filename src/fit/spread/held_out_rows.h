@@ -11,7 +11,7 @@ struct HeldOutRows {
   int64_t size = 0;
   std::vector<double> features{};     // [size, the model's features]
   std::vector<double> predictions{};  // [size, outputs], NaN where the output was not held out
-  // Their targets less those, which for a relative output are both logarithms.
+  // The targets less the predictions, or for a relative output, the same for their logarithms.
   std::vector<double> errors{};
   std::vector<double> weights{};
   std::vector<double> groups{};  // a number that the rows which are held out together share

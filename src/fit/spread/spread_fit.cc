@@ -99,8 +99,8 @@ class SpreadLearner {
   }
 
   // Brings the folds' disagreement into the logarithms. Returns its share of each output's squared
-  // error. Folds that lacked the model's filled rows swing between levels where the model does
-  // not, so they are heard only outside the rows' range.
+  // error. Folds that lacked the model's filled rows swing between levels where the model does not,
+  // so their disagreement counts only outside the rows' range.
   std::vector<double> AddDisagreement(const std::vector<double>& points,
                                       const std::vector<double>& values, int64_t near,
                                       std::vector<double>& logarithms) const {

@@ -10,7 +10,8 @@
 //
 // Those rows tested the folds' networks, each of which saw fewer rows and was not an average. So
 // the errors are first shrunk by a part of the variance among those networks. That makes the
-// coverage an estimate and not a guarantee, unless the rows are the caller's validation rows.
+// coverage an estimate and not a guarantee, unless the rows are the caller's validation rows. They
+// are gathered on every rank first, so the steps need no sums over the team.
 #pragma once
 
 #include <optional>
@@ -21,8 +22,8 @@
 
 namespace uat {
 
-// Nothing if some output has too few held-out targets. `warnings`, unless null, is told if the
-// intervals rest on few groups or on a few heavy rows.
+// There is no spread if some output has too few held-out targets. `warnings`, unless null, gets a
+// sentence if the intervals rest on few groups or on a few heavy rows.
 std::optional<Spread> FitSpread(const Data& data, const TableFit& fit, const FitSettings& settings,
                                 const Monitor& monitor,
                                 std::vector<std::string>* warnings = nullptr);

@@ -6,9 +6,9 @@
 namespace uat {
 namespace {
 
-// Of the way to another row.
+// A point moves at most this part of the way to another row. The larger box extends each side by
+// kBoxMargin of its length at each end.
 constexpr double kMostStepToRow = 0.15;
-// The box grows by this share of each side at each end.
 constexpr double kBoxMargin = 0.3;
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace {
 // The final model is taken to have at least this share of the folds' squared error.
 constexpr double kLeastShareLeft = 0.5;
 
-// Uneven weights are told of if the rows count for fewer than this, and for under half their
-// number.
+// The report warns of uneven weights if the effective number of rows is below this, and below half
+// of the actual number.
 constexpr double kRowsToBackUsualLevels = 19;
 
 std::optional<std::string> WarningOf(const Calibration& calibration, int64_t rows) {
@@ -37,9 +37,10 @@ bool IsOfPieces(const Model& model, int64_t output) {
   });
 }
 
-// Of the held-out squared error. An average is rid of the folds' own variance, and a single
-// network of about half of it, by having more rows. Polished and validated errors need no such
-// guess, and nor do those of pieces, which were tested with nearly all the rows.
+// The share of the held-out squared error that the final model is expected to have. An average of
+// networks loses all of the variance among the folds, and a single network loses about half of it,
+// by having more rows. Polished and validated errors need no such guess, and nor do those of
+// pieces, which were tested with nearly all the rows.
 double ShareLeft(const TableFit& fit, const FitSettings& settings, int64_t output,
                  double share_of_disagreement) {
   const FitSummary& summary = fit.summary;

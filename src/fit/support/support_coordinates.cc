@@ -8,8 +8,8 @@ namespace {
 constexpr int64_t kMostLabelCoordinates = 12;
 constexpr double kLabelStep = 0.25;
 
-// An input that was constant has this share of its size for a span. The reach then leaves room for
-// rounding to float, and for no other value. A 0 has no size, so it is taken to have a small one.
+// The span of an input that was constant is this share of its size. The reach then leaves room for
+// rounding to float, and for no other value. A constant of 0 is taken to have the size kSizeOfZero.
 constexpr double kSpanOfConstant = 1e-4;
 constexpr double kSizeOfZero = 1e-6;
 constexpr double kLeastSizeOfConstant = 1e-30;  // the inverse span must fit in a float

@@ -24,8 +24,9 @@ constexpr int64_t kFewestBoxesAllowed = 16;
 constexpr int64_t kMostBoxesAllowed = 128;
 constexpr int64_t kRowsInBox = 6;
 
-// The share of held-out rows that the reach leaves out, and likewise the margin. A few wild rows
-// must not set either, so each is also at most twice what leaves out kShareOfWildRows.
+// The reach leaves out this share of the held-out rows, and so does the slabs' margin. A few wild
+// rows must not set either, so each is also at most twice the distance that leaves out
+// kShareOfWildRows.
 constexpr double kShareOutOfReach = 0.004;
 constexpr double kShareOfWildRows = 0.03;
 // However well the shapes hold the rows, a row this near them is supported.
@@ -192,7 +193,8 @@ class SupportLearner {
     return strays;
   }
 
-  // They get boxes of their own, since stretching a box to a far row would support the way there.
+  // The strays get boxes of their own, since stretching a box to a far row would support the way
+  // there.
   void CoverStrays(const std::vector<uint32_t>& strays) {
     const SupportSample sample = Sampled(strays);
     if (sample.empty()) return;

@@ -7,8 +7,9 @@
 namespace uat {
 namespace {
 
-// About twice as long as a mini-batch candidate takes on a small table. Runs below it are cheap
-// enough to give every fold, and two folds of a few dozen rows would drop good ones (yacht).
+// A run with more work than this is costly. It is about twice that of a mini-batch candidate on a
+// small table. Cheaper runs are never stopped early, since two folds of a few dozen rows would drop
+// good candidates (yacht).
 constexpr double kCostlyWork = 1e9;
 
 // The steps of L-BFGS at an effort of 1. It gains little after the most, and fewer than the fewest

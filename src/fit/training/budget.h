@@ -22,7 +22,7 @@ bool AffordsSecondOrder(const Samples& samples, const Architecture& architecture
 // Whether a candidate's run is a long one of a full-batch optimiser, which is worth stopping early.
 bool IsCostly(const Trial& trial);
 
-// For a run of Levenberg-Marquardt at an effort of 1.
+// The limits of a run of Levenberg-Marquardt at an effort of 1.
 struct Budget {
   double work;
   double least_steps;
@@ -47,16 +47,18 @@ struct Schedule {
   double learning_rate;
 };
 
-// A mini-batch run for this many rows and this widest layer. `length` lengthens it, unless the rows
-// are so many that a few epochs already take longer. What the caller has set is kept.
+// The schedule of a mini-batch run, for this many rows and this widest layer. `length` multiplies
+// its steps, unless the rows are so many that a few epochs already take longer. What the caller has
+// set is kept.
 Schedule ScheduleFor(int64_t rows, int64_t width, const FitSettings& settings, double length = 1,
                      double most_rate = kUsualRate);
-// The widest of the layers that are trained, and of their inputs unless those are steps.
+// The widest of the layers that are trained. The inputs count as a layer, unless the network is
+// `stepped`, with a first layer of quantile steps.
 int64_t WidestTrained(const Architecture& layers, bool stepped);
 void Follow(const Schedule& schedule, Method& method);
 
-// A trial by this optimiser with all that the caller has set. The last two arguments serve unless
-// the caller has chosen how to regularise. Its steps are left to be set.
+// A trial by this optimiser, with all that the caller has set. `evidence` and `weight_decay` apply
+// unless the caller has chosen how to regularise. The number of steps is left to be set.
 Trial NewTrial(const Samples& samples, const Architecture& architecture, Optimizer optimizer,
                const OptimizerSettings& settings, Evidence evidence = Evidence::kOff,
                double weight_decay = 0);

@@ -7,9 +7,10 @@
 namespace uat {
 namespace {
 
-// At the usual size. Wider layers leave room for fewer steps, which costs more (power_plant).
+// The width of the layers after the steps, at the usual size. Wider ones leave room for fewer
+// steps, which costs more than they gain (power_plant). An input has at most
+// kStepsOverRootOfRows·√rows steps, as finer ones leave too few rows in a bin (concrete).
 constexpr int64_t kWidthAfterSteps = 32;
-// Finer steps than this leave too few rows in a bin (concrete).
 constexpr double kStepsOverRootOfRows = 0.6;
 constexpr int64_t kFewestStepsOfInput = 3;
 
@@ -68,8 +69,9 @@ std::optional<Architecture> SteppedLayers(const QuantileSteps& steps, const Samp
                                {units, width, {Activation::kRelu}},
                                {width, width, {Activation::kRelu}},
                                {width, samples.outputs(), settings.OutputActivation()}});
-    if (ParameterCount(layers, samples) <= size && IsSmallEnough(layers, samples, settings))
+    if (ParameterCount(layers, samples) <= size && IsSmallEnough(layers, samples, settings)) {
       return layers;
+    }
   }
   return std::nullopt;
 }

@@ -66,7 +66,7 @@ Architecture MiniBatchLayers(Family family, const Samples& samples, const FitSet
 std::optional<Architecture> SteppedLayers(const QuantileSteps& steps, const Samples& samples,
                                           const FitSettings& settings, int64_t size);
 
-// Of the mean of this many such networks, reading all the inputs.
+// The parameters of the mean of this many such networks, if it reads all the inputs.
 int64_t ParameterCount(const Architecture& architecture, const Samples& samples,
                        int64_t members = 1);
 

@@ -57,7 +57,7 @@ void Trainer::Observe(Trial& trial, const Run& now) {
   }
 }
 
-// Between looks, the trial's held-out loss is that of the last look.
+// Between tests, the trial's held-out loss is that of the last test.
 void Trainer::GiveUpIfHopeless(Trial& trial) const {
   const int64_t interval = std::max(trial.method.steps / kTestsInRun, kFewestStepsBetweenTests);
   if (!trial.rival_loss || trial.run.steps == 0 || trial.run.steps % interval != 0) return;
@@ -96,8 +96,9 @@ double Trainer::HeldOutLoss(const Trial& trial) const {
   return LossOf(trial, trial.held_out->Residuals(losses_.chosen), monitor_);
 }
 
-// The training loss of a candidate that has yet to meet its held-out rows may be from overfitting,
-// so it counts only until there is a better kind of figure.
+// A loss is `trusted` unless it is the training loss of a candidate that has yet to meet its
+// held-out rows, which may be low from overfitting. Such a loss counts only until there is a
+// trusted one.
 void Trainer::Offer(const Trial& trial, double loss, bool trusted) {
   const std::lock_guard lock(mutex_);
   if (best_ && (trusted == best_trusted_ ? loss >= best_loss_ : !trusted)) return;

@@ -9,8 +9,8 @@ namespace uat {
 namespace {
 
 constexpr size_t kMostWaves = 8;
-// Smooth networks follow fewer cycles than the first by themselves. Once there is a wave, slower
-// ones cost little.
+// The first wave must have kLeastFirstCycles, since smooth networks follow fewer by themselves.
+// Once there is a wave, slower ones cost little.
 constexpr double kLeastFirstCycles = 3.5;
 constexpr double kLeastLaterCycles = 1;
 constexpr double kFalseAlarmRate = 0.005;
@@ -99,8 +99,9 @@ class HarmonicModel {
     for (size_t index = 0; with_frequencies && index < waves_.size(); ++index) {
       const double slope = coefficients_[2 * index + 1] * basis[2 * index] -
                            coefficients_[2 * index] * basis[2 * index + 1];
-      for (const Wave::Term& term : waves_[index].terms)
+      for (const Wave::Term& term : waves_[index].terms) {
         basis.push_back(slope * x[term.axis.column]);
+      }
     }
   }
 

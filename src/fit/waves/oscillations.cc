@@ -15,11 +15,12 @@ namespace {
 constexpr int64_t kRowsForWaves = 3000;
 constexpr size_t kMostWaveAxes = 16;
 
-// A mean squared error, beside the variance, below which a fit is left alone: the residuals of any
-// good approximation oscillate.
+// A fit whose mean squared error is below this share of the variance is left alone, since the
+// residuals of any good approximation oscillate. Otherwise a second fit is worth its time if the
+// waves explain kLeastShareOfWaves of the first one's error. Waves that are found in the targets,
+// and not in the residuals, must also by themselves come within the factor kRivalByWaves of that
+// error.
 constexpr double kTooGoodForWaves = 1e-5;
-// A second fit is worth its time if the waves explain this share of the first one's error. Those of
-// the targets themselves must also, with a plain trend, come within this factor of it.
 constexpr double kLeastShareOfWaves = 0.1;
 constexpr double kRivalByWaves = 1.2;
 

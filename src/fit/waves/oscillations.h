@@ -16,7 +16,7 @@
 
 namespace uat {
 
-// Those that the choice has missed, or could follow better. It must have held-out rows.
+// The waves that the choice has missed, or could follow better. It must have held-out rows.
 HarmonicFit FindWaves(const Choice& choice, const Samples& samples, int threads);
 
 // Whether the rows fall again and again on a few phases of the wave, as months do on a year.

@@ -13,8 +13,8 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
-// Distinct values are counted in these bins. A little below half as many cycles can be told from
-// their aliases.
+// Distinct values are counted in this many bins. An axis resolves a little less than half a cycle
+// for each of them; faster waves cannot be told from their aliases.
 constexpr int64_t kAxisBins = 8192;
 constexpr double kCyclesForEachValue = 0.45;
 constexpr double kLeastValuesOnAxis = 16;
@@ -22,7 +22,7 @@ constexpr double kLeastValuesOnAxis = 16;
 // Frequencies are tried this many times more finely than the range resolves, so that no peak loses
 // more than a tenth of its power.
 constexpr double kOversampling = 3;
-// Along each of two axes. The work grows with its square.
+// A search across two axes goes up to this many cycles along each. Its work grows with the square.
 constexpr double kMostCyclesAcross = 32;
 
 // The frequencies 0, step, 2·step, ... along an axis.

@@ -31,7 +31,7 @@ struct Wave {
   std::vector<Term> terms;
 
   double PhaseAt(std::span<const double> inputs) const;
-  // Across the bulk of the rows.
+  // How many cycles it makes across the bulk of the rows.
   double Cycles() const;
   // Whether it is nearly a whole multiple of the other, of two or more.
   bool IsHarmonicOf(const Wave& other) const;

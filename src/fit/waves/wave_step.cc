@@ -42,8 +42,9 @@ bool KeepWaves(TableSearch& search, std::span<const Wave> waves, const FitSettin
   const std::optional<Choice> choice = FitOnWaves(search, waves, settings);
   if (!choice) return false;
   const double loss = search.ValueLoss(*choice);
-  if (loss >= std::min(most_loss, search.ValueLoss(search.found().choice) / kGainOfWaves))
+  if (loss >= std::min(most_loss, search.ValueLoss(search.found().choice) / kGainOfWaves)) {
     return false;
+  }
   search.Keep(*choice);
   search.found().slope_weight = 0;
   const bool adds_harmonics = choice->result.architecture.depth() > 2;
@@ -59,8 +60,9 @@ bool KeepWaves(TableSearch& search, std::span<const Wave> waves, const FitSettin
 
 }  // namespace
 
-// The fewest parts that are exact are the least likely to be aliases: a plain sum of the waves, or
-// else a network on the first, if the others are its harmonics.
+// Of the fits that are exact, the simplest is the least likely to rest on aliases. So a plain sum
+// of the waves is tried first. Then comes a network on the first wave alone, if the others are its
+// harmonics, and last a network on them all.
 void TryWaves(TableSearch& search) {
   const FitSettings& settings = search.settings();
   const Samples& samples = search.rows().training;
