@@ -5,6 +5,7 @@
 #include <barrier>
 #include <cerrno>
 #include <ctime>
+#include <numeric>
 #include <thread>
 
 #include "host/process.h"
@@ -67,11 +68,29 @@ TEST(HostThreads, EachReadsItsOwnError) {
   });
 }
 
+using Results = std::vector<std::vector<double>>;
+
+// Runs `work`, which appends to some Results, on a thread with a stack of this size and on this
+// one.
+void ExpectSameResultsOnStackOf(long bytes, void* (*work)(void* results)) {
+  Results on_small_stack, on_main_stack;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, std::max<long>(bytes, PTHREAD_STACK_MIN)), 0);
+  // A wide guard, so that a large frame cannot step over it.
+  ASSERT_EQ(pthread_attr_setguardsize(&attributes, 1 << 20), 0);
+  pthread_t thread;
+  ASSERT_EQ(pthread_create(&thread, &attributes, work, &on_small_stack), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  work(&on_main_stack);
+  EXPECT_TRUE(on_small_stack == on_main_stack);
+}
+
 TEST(HostThreads, ASmallStackIsEnough) {
 #ifdef UAT_SANITIZED
   GTEST_SKIP() << "a sanitizer enlarges stack frames";
 #endif
-  using Results = std::vector<std::vector<double>>;
   const auto work = [](void* results) -> void* {
     const std::string bytes =
         SampleModel({UAT_MAX_STACK_WIDTH, UAT_MAX_STACK_WIDTH, 2}).save_bytes();
@@ -100,18 +119,44 @@ TEST(HostThreads, ASmallStackIsEnough) {
     static_cast<Results*>(results)->push_back(DefaultFit(0, 200).parameters());
     return nullptr;
   };
-  Results on_small_stack, on_main_stack;
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  ASSERT_EQ(pthread_attr_setstacksize(&attributes, std::max<long>(65536, PTHREAD_STACK_MIN)), 0);
-  // A wide guard, so that a large frame cannot step over it.
-  ASSERT_EQ(pthread_attr_setguardsize(&attributes, 1 << 20), 0);
-  pthread_t thread;
-  ASSERT_EQ(pthread_create(&thread, &attributes, work, &on_small_stack), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  work(&on_main_stack);
-  EXPECT_TRUE(on_small_stack == on_main_stack);
+  ExpectSameResultsOnStackOf(64 << 10, work);
+}
+
+// Solves in the first `count` inputs, in both precisions, for the outputs at a point of the domain.
+void SolveNear(const uat::Model& model, int64_t count, Results& results) {
+  std::vector<int64_t> columns(count);
+  std::iota(columns.begin(), columns.end(), 0);
+  std::vector<double> target = model.apply(std::vector<double>(model.input_count(), 0.75));
+  target.resize(count);
+  std::vector<double> start(model.input_count(), 0.75);
+  std::fill_n(start.begin(), count, 0.7);
+  const uat::Model::System system{columns, columns, {}};
+  results.push_back(model.solve(target, start, system).x);
+  const std::vector<float> narrow =
+      model.solve<float>({target.begin(), target.end()}, {start.begin(), start.end()}, system).x;
+  results.emplace_back(narrow.begin(), narrow.end());
+}
+
+// Eight unknowns are the most that stay on the stack, and an encoding keeps its features there too.
+TEST(HostThreads, SolvingNeedsAtMost96KiBOfStack) {
+#ifdef UAT_SANITIZED
+  GTEST_SKIP() << "a sanitizer enlarges stack frames";
+#endif
+  const auto work = [](void* results) -> void* {
+    constexpr int64_t kWide = UAT_MAX_STACK_WIDTH;
+    const std::vector<double> x = Uniform(8 * 20, 1), y = Uniform(8 * 20, 2);
+    const uat::Model with_angles = uat::fit(uat::Data().set("inputs", x, 8).set("targets", y, 8),
+                                            {{"optimizer", "adamw"},
+                                             {"hidden", std::vector<int64_t>{kWide, 8, kWide}},
+                                             {"iterations", 1},
+                                             {"periodic", 6.0}});
+    for (const uat::Model& model : {SampleModel({8, kWide, 8, kWide, 8}), with_angles}) {
+      for (const int64_t count : {1, 8}) SolveNear(model, count, *static_cast<Results*>(results));
+    }
+    SolveNear(PieceModel(), 2, *static_cast<Results*>(results));
+    return nullptr;
+  };
+  ExpectSameResultsOnStackOf(96 << 10, work);
 }
 
 TEST(Pool, StartsOnlyForLargeWorkWithinTheModelsLimit) {
