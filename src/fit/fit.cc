@@ -8,6 +8,7 @@
 #include "fit/encoding/input_kinds.h"
 #include "fit/shape/shaped_fit.h"
 #include "fit/spread/spread_fit.h"
+#include "fit/spread/unseen_error.h"
 #include "fit/support/support_fit.h"
 #include "io/model_file.h"
 #include "network/shape.h"
@@ -144,6 +145,7 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
   }
   if (start == nullptr && !settings.optimizer.named) {
     fit.model.SetSupport(FitSupport(checked.training, fit, monitor));
+    Append(fit.summary.warnings, UnseenErrorWarnings(fit.model, fit.summary));
   }
 
   Json report = Report(fit, options);

@@ -86,6 +86,16 @@ def test_a_hard_corner_of_an_exact_table_counts_in_the_error():
     assert warns(net, "comes from very few rows")
 
 
+def test_an_error_in_a_corner_without_rows_gets_a_warning():
+    def pole(x):
+        return 1 / (0.2 + x.sum(axis=1))
+
+    x = np.random.default_rng(0).random((300, 2))
+    cornered = x[x.sum(axis=1) > 0.25][:100]
+    assert warns(uat.fit(cornered, pole(cornered), effort=0.5), "is probably far too low")
+    assert not uat.fit(x, np.sin(x.sum(axis=1)), effort=0.1).report.warnings
+
+
 def test_many_independent_outputs_are_not_taken_for_noise(rng):
     x = rng.random((200, 16))
     assert np.abs(uat.fit(x, x, effort=0.02)(x) - x).max() < 1e-3
