@@ -15,6 +15,7 @@ from onnx.reference import ReferenceEvaluator
 
 import uat
 from exported_networks import assert_matches
+from grouped_models import GROUPS_FILE
 
 FIXTURES = Path(__file__).with_name("onnx_fixtures")
 
@@ -119,6 +120,24 @@ def test_near_misses_are_refused(rest, message, tmp_path):
 def test_other_inputs_are_refused(signature, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         uat.from_onnx(write(tmp_path, "y = MatMul(x, w)", signature))
+
+
+def test_groups_are_refused_as_groups_even_if_one_has_pieces(tmp_path):
+    uat.load(GROUPS_FILE).to_onnx(tmp_path / "model.onnx")
+    with pytest.raises(ValueError, match="has groups of outputs"):
+        uat.from_onnx(tmp_path / "model.onnx")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("{", "not a JSON object"), ("[]", "not a JSON object"), ("{}", "do not fit the graph")],
+)
+def test_damaged_metadata_are_named(text, message, tmp_path):
+    model = onnx.load(path := write(tmp_path, "y = MatMul(x, w)"))
+    onnx.helper.set_model_props(model, {"uat": text})
+    onnx.save(model, path)
+    with pytest.raises(ValueError, match=f"the metadata 'uat' .*{message}"):
+        uat.from_onnx(path)
 
 
 def test_missing_and_damaged_files(tmp_path):

@@ -124,8 +124,8 @@ class Chain:
             output_activation=self._layers[-1].activation,
         )
         inputs, outputs = net.widths[0], net.widths[-1]
-        net.input_scaling = _spread(inputs, self._shift, self._scale, self._log_inputs)
-        net.output_scaling = _spread(outputs, self._offset, self._factor, self._log_outputs)
+        net.input_scaling = _per_column(inputs, self._shift, self._scale, self._log_inputs)
+        net.output_scaling = _per_column(outputs, self._offset, self._factor, self._log_outputs)
         return net
 
     def _pending(self) -> bool:
@@ -175,5 +175,5 @@ class Chain:
         return row.ravel()
 
 
-def _spread(columns: int, *parts: Array | None) -> list[Array]:
+def _per_column(columns: int, *parts: Array | None) -> list[Array]:
     return [np.full(columns, 0 if part is None else part) for part in parts]

@@ -1,8 +1,9 @@
 """Imports a dense network from an ONNX file."""
 
+import contextlib
 import json
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,12 @@ _OPERATORS = {
     *("Identity", "Dropout", "Cast", "Transpose", *RESHAPING),
 }
 _FLOAT, _DOUBLE = 1, 11  # ONNX's numbers for these types
+# The kinds of model that `to_onnx` writes as more than one chain, by their keys in its metadata.
+_NOT_READ_BACK = {
+    "output_groups": "model has groups of outputs",
+    "pieces": "is a model of pieces",
+    "encoding": "model has an encoding of categories, missing or periodic inputs",
+}
 
 
 class _Step(NamedTuple):
@@ -42,19 +49,10 @@ def from_onnx(path: Path) -> Network:
     reproduce raises ValueError with its name.
     """
     graph = Graph(path)
-    if METADATA_KEY in graph.metadata:
-        operators = {node.operator for node in graph.nodes.values()}
-        if "Loop" in operators:
-            raise ValueError("this is a model of pieces, which is read back only from its own file")
-        if '"output_groups": [{' in graph.metadata[METADATA_KEY]:
-            raise ValueError(
-                "this model has groups of outputs, and is read back only from its own file"
-            )
-        if "Gather" in operators:
-            raise ValueError(
-                "this model has an encoding of categories, missing or periodic inputs, and is read "
-                "back only from its own file"
-            )
+    facts = _own_facts(graph)
+    for key, kind in _NOT_READ_BACK.items():
+        if facts.get(key):
+            raise ValueError(f"this {kind}, and is read back only from its own file")
     steps = _trace(graph)
     shape = DataShape(graph.input_shape)
     chain = Chain(shape.width)
@@ -68,8 +66,16 @@ def from_onnx(path: Path) -> Network:
                 shape.reshape(step.node, step.constants[1] if step.constants[1:] else None)
     net = chain.network()
     if METADATA_KEY in graph.metadata:
-        _restore(net, graph.metadata[METADATA_KEY])
+        _restore(net, facts)
     return net
+
+
+def _own_facts(graph: Graph) -> dict[str, Any]:
+    """What `to_onnx` recorded of the model. Another tool's file has nothing."""
+    with contextlib.suppress(json.JSONDecodeError):
+        if isinstance(facts := json.loads(graph.metadata.get(METADATA_KEY, "{}")), dict):
+            return facts
+    raise ValueError(f"the metadata {METADATA_KEY!r} are not a JSON object")
 
 
 def _trace(graph: Graph) -> list[_Step]:
@@ -192,14 +198,13 @@ def _is_training(step: _Step) -> bool:
     return bool(step.node.attributes.get("training_mode")) or step.node.output_count > 1
 
 
-def _restore(net: Network, text: str) -> None:
+def _restore(net: Network, facts: dict[str, Any]) -> None:
     try:
-        entries = json.loads(text)
-        net.input_names, net.output_names = entries["input_names"], entries["output_names"]
-        net.notes = entries["notes"]
+        net.input_names, net.output_names = facts["input_names"], facts["output_names"]
+        net.notes = facts["notes"]
         net.domain = (
-            [-math.inf if side is None else side for side in entries["domain"]["lower"]],
-            [math.inf if side is None else side for side in entries["domain"]["upper"]],
+            [-math.inf if side is None else side for side in facts["domain"]["lower"]],
+            [math.inf if side is None else side for side in facts["domain"]["upper"]],
         )
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(f"the metadata {METADATA_KEY!r} do not fit the graph: {error!r}") from None
