@@ -12,10 +12,11 @@ where the model has no support, unless `everywhere` is true or nothing would be 
 from uat._pickles import publish
 from uat.plot._against_data import error_map, fit, predicted_against_true, residuals
 from uat.plot._cells import cells
+from uat.plot._contours import contours
 from uat.plot._history import history
 from uat.plot._overview import overview
 from uat.plot._regions import regions
-from uat.plot._slices import contours, slices
+from uat.plot._slices import slices
 from uat.plot._units import contributions, folding
 
 __all__ = [

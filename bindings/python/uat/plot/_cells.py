@@ -13,13 +13,14 @@ from uat._model.network import Network
 from uat._optional import require
 from uat.plot._axes import labelled
 from uat.plot._columns import Key, Keys, output_column
+from uat.plot._contours import FINE_GRID_POINTS, draw_contours
 from uat.plot._curves import draw_curves
-from uat.plot._section import Section, held_inputs, section
-from uat.plot._slices import FINE_GRID_POINTS, draw_contours
+from uat.plot._section import Section, at_held_inputs, line_or_plane
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_SEAM_ON_COLOURS: dict[str, Any] = {"colors": "white", "linewidths": 0.5, "alpha": 0.7}
 _BORDER: dict[str, Any] = {"colors": "crimson", "linewidths": 1.3}
 
 
@@ -40,8 +41,7 @@ def cells(
     domain is blank.
     """
     column = output_column(net, output)
-    along = range(min(net.input_count, 2)) if along is None else along
-    cut = section(net, along, (1, 2), through, lower, upper)
+    cut = line_or_plane(net, along, through, lower, upper)
     net = net._by_index()
     if len(cut.along) == 1:
         ax = labelled(ax, cut.along[0], column)
@@ -54,8 +54,7 @@ def cells(
     count = counted(net.piece_count, "piece")
     if (shown := np.unique(pieces[pieces >= 0]).size) < net.piece_count:
         count = f"{shown:,} of {count}"
-    title = " at ".join(filter(None, (count, held_inputs(net, cut))))
-    return labelled(ax, ax.get_xlabel(), ax.get_ylabel(), title)
+    return labelled(ax, ax.get_xlabel(), ax.get_ylabel(), at_held_inputs(count, net, cut))
 
 
 def _mark_line(ax: Axes, net: Network, line: Section) -> Array:
@@ -75,10 +74,10 @@ def _mark_plane(ax: Axes, net: Network, plane: Section) -> Array:
     for row, level in enumerate(up):
         points = plane.points(across, level)
         pieces[row], labels[row] = net._piece_indices(points), net.region(points)
-    upright = _segments(_is_seam(pieces.T, labels.T), across, up)
-    level = _segments(_is_seam(pieces, labels), up, across)[..., ::-1]
+    vertical = _segments(_is_seam(pieces.T, labels.T), across, up)
+    horizontal = _segments(_is_seam(pieces, labels), up, across)[..., ::-1]
     seams = require("matplotlib.collections", "plot").LineCollection(
-        np.concatenate([upright, level]), colors="white", linewidths=0.5, alpha=0.7, label="_seams"
+        np.concatenate([vertical, horizontal]), label="_seams", **_SEAM_ON_COLOURS
     )
     ax.add_collection(seams, autolim=False)
     for label in np.unique(labels)[1:]:  # the outlines of the others include that of the first

@@ -19,9 +19,10 @@ from uat.plot._axes import new_figure
 from uat.plot._cells import cells
 from uat.plot._columns import are_usable
 from uat.plot._comparison import as_inputs, compare, with_names
+from uat.plot._contours import contours
 from uat.plot._history import has_history, history
 from uat.plot._section import default_box, section
-from uat.plot._slices import contours, slices
+from uat.plot._slices import slices
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from uat._convert.text import counted
 from uat._model.network import Network
 from uat._model.regions import Region
 from uat._optional import require
 from uat.plot._axes import add_colour_bar, labelled
 from uat.plot._columns import Column, Key, Keys, output_column
-from uat.plot._section import Section, held_inputs, section
+from uat.plot._section import Section, at_held_inputs, line_or_plane
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,11 +38,9 @@ def regions(
     if net._has_pieces:
         raise ValueError("regions draws a plain network's linear regions; for pieces, use cells")
     net._widths("regions")  # refuses an encoded model
-    along = range(min(net.input_count, 2)) if along is None else along
-    cut = section(net, along, (1, 2), through, lower, upper)
+    cut = line_or_plane(net, along, through, lower, upper)
     found = _find(net, cut, max_regions)
-    count = f"{len(found):,} linear region{'s' if len(found) > 1 else ''}"
-    title = " at ".join(filter(None, (count, held_inputs(net, cut))))
+    title = at_held_inputs(counted(len(found), "linear region"), net, cut)
     if len(cut.along) == 1:
         ax = labelled(ax, cut.along[0], column, title)
         _draw_intervals(ax, found, column)

@@ -69,6 +69,24 @@ def section(
     return Section(columns, lower, upper, middle)
 
 
+def line_or_plane(
+    net: Network,
+    along: Keys | None,
+    through: ArrayLike | None,
+    lower: ArrayLike | None,
+    upper: ArrayLike | None,
+) -> Section:
+    """Along one input or two, by default the first two."""
+    along = range(min(net.input_count, 2)) if along is None else along
+    return section(net, along, (1, 2), through, lower, upper)
+
+
+def at_held_inputs(title: str, net: Network, cut: Section) -> str:
+    """As in "3 pieces at T = 2"."""
+    held = held_inputs(net, cut)
+    return f"{title} at {held}" if held else title
+
+
 def held_inputs(net: Network, cut: Section) -> str:
     """Says where the other inputs are held, if they are few."""
     if net.input_count - len(cut.along) > _MOST_LISTED:
