@@ -26,16 +26,16 @@ def test_unbuffered_output_is_not_written_row_by_row(run, fitted, monkeypatch):
     assert [data.count(b"\n") for data in writes] == [len(X) + 1]
 
 
-def test_predictions_read_back_exactly_across_pieces(run, fitted, monkeypatch):
-    monkeypatch.setattr("uat._cli.table.PIECE_CELLS", 60)
+def test_predictions_read_back_exactly_across_chunks(run, fitted, monkeypatch):
+    monkeypatch.setattr("uat._cli.table.CHUNK_CELLS", 60)
     result = run(f"predict {MODEL} t.csv")
     header, *rows = cells(result.out)
     assert header == ["a", "b", "y", "predicted y"]
     table = np.array(rows, float)
     assert table[:, :3].tolist() == np.column_stack([X, Y]).tolist()
     # A row's last bit may depend on its place in a batch, so the batches are those of the command.
-    pieces = [fitted(rows)[:, 0] for rows in np.split(X, [21, 42])]
-    assert table[:, 3].tolist() == np.concatenate(pieces).tolist()
+    chunks = [fitted(rows)[:, 0] for rows in np.split(X, [21, 42])]
+    assert table[:, 3].tolist() == np.concatenate(chunks).tolist()
     assert result.err == ""
 
 
@@ -90,7 +90,7 @@ def test_dropped_rows_and_rows_outside_the_domain_are_counted(run, fitted):
 
 
 def test_check_gives_the_errors_and_the_worst_lines(run, fitted, monkeypatch):
-    monkeypatch.setattr("uat._cli.table.PIECE_CELLS", 60)
+    monkeypatch.setattr("uat._cli.table.CHUNK_CELLS", 60)
     y = Y.copy()
     y[[50, 3]] += [4, -2]
     write("test.csv", "y,a,b", y, X)

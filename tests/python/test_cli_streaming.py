@@ -95,7 +95,7 @@ def test_an_odd_cell_is_read_alike(each_way, marks):
 
 
 def test_rows_and_lines_hold_across_blocks(each_way, run, monkeypatch):
-    monkeypatch.setattr("uat._cli.table.PIECE_CELLS", 12)
+    monkeypatch.setattr("uat._cli.table.CHUNK_CELLS", 12)
     notes = ['"two\nlines"' if row % 7 == 4 else "one" for row in range(330)]
     rows = [f"{row},1,{note}\n" + "\n" * (row % 11 == 0) for row, note in enumerate(notes)]
     Path("t.csv").write_text(text := "a,b,note\n" + "".join(rows))
@@ -167,7 +167,7 @@ print("pandas" in sys.modules, "pyarrow.csv" in sys.modules)
 
 
 def test_a_failure_part_way_leaves_the_earlier_output(run, monkeypatch):
-    monkeypatch.setattr("uat._cli.table.PIECE_CELLS", 30)
+    monkeypatch.setattr("uat._cli.table.CHUNK_CELLS", 30)
     Path("kept.csv").touch(0o600)
     Path("out.csv").symlink_to("kept.csv")
     assert run(f"predict {MODEL} t.csv -o out.csv").out == ""

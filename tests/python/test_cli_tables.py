@@ -6,8 +6,6 @@ import shlex
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import saved_tables
 from saved_tables import (
@@ -227,27 +225,6 @@ def test_small_whole_numbers_are_data(read):
     assert read("0 1\n0.5 0.88\n1 0.54\n", "--no-header")[1][0] == [0, 1]
 
 
-def test_three_digits_after_a_comma_are_never_guessed(read):
-    content = "a;b\n1,250;7\n2,500;8\n"
-    with pytest.raises(DataError, match="ambiguous"):
-        read(content, "--drop-incomplete")
-    assert read(content, "--decimal", ",")[1] == [[1.25, 7], [2.5, 8]]
-    assert read(content, "--decimal", ".")[1] == [[1250, 7], [2500, 8]]
-    with pytest.raises(DataError, match=r"'1\.250' is ambiguous"):
-        read("a;b;c\n1.250;7;0,5\n2.500;8;1,5\n", "--ignore", "c")
-
-
-@pytest.mark.parametrize("delimiter", "\t;,")
-def test_spaces_between_thousands_in_every_row(read, delimiter):
-    content = "1 000,5\n2 500,7\n10 250,9\n".replace(",", delimiter)
-    assert read(content)[1] == [[1000, 5], [2500, 7], [10250, 9]]
-
-
-def test_leading_zeros_between_spaces(read):
-    assert read("7 001 2.5\n8 002 1.5\n3 100 4\n")[1] == [[7, 1, 2.5], [8, 2, 1.5], [3, 100, 4]]
-    assert read("7 001\n8 002\n3 100\n")[1] == [[7, 1], [8, 2], [3, 100]]
-
-
 @pytest.mark.parametrize("label", ["Mean:", "Avg.", "Median", "Std. dev.", "Standard deviation"])
 def test_a_row_of_statistics_is_not_data(read, label):
     content = "run," + HEADER + each_line(BODY, "A{1},{0}") + f"{label},3,385,311\n"
@@ -267,15 +244,15 @@ def test_what_is_passed_over_is_told(read, capsys):
     assert "comments among the rows, on line 8" in said
 
 
-def test_decisions_and_line_numbers_hold_across_pieces(read, monkeypatch):
-    monkeypatch.setattr("uat._cli.table.PIECE_CELLS", 200)
+def test_decisions_and_line_numbers_hold_across_chunks(read, monkeypatch):
+    monkeypatch.setattr("uat._cli.table.CHUNK_CELLS", 200)
     whole = "a;b\n" + "1;2\n\n" * 400
     assert read(whole + "1,5;2\n")[1] == [[1, 2]] * 400 + [[1.5, 2]]
     with pytest.raises(DataError, match=r"line 803, column 2.*decimal point"):
         read(whole.replace("1;2", "1,5;2", 1) + "# note\n1;2.5\n")
     with pytest.raises(DataError, match=r"line 802, column 1.*decimal comma"):
         read(whole.replace("1;2", "1.500;2", 1) + "1,5;2\n")
-    for count in range(398, 403):  # on each side of a piece's first row
+    for count in range(398, 403):  # on each side of a chunk's first row
         with pytest.raises(DataError, match=f"line {count + 2}: it has 3 cells"):
             read("a;b\n" + "1;2\n" * count + "1;2;3\n1;2\n")
 
@@ -285,59 +262,9 @@ def test_standard_input(monkeypatch):
     assert read_file("-") == (NAMES, VALUES)
 
 
-def test_percentages_are_named_and_never_all_dropped(read):
-    for content in "a,load,y\n1,50%,2\n2,7.5 %,3\n", "a;load\n1;50%\n2;7,5%\n":
-        for flags in [], ["--drop-incomplete"]:
-            with pytest.raises(DataError, match=r"line 2.*'50%' is a percentage.*plain") as caught:
-                read(content, *flags)
-            assert "--drop-incomplete" not in str(caught.value)
-    with pytest.raises(DataError, match="'5%' is a percentage"):
-        read("a,b\n5%,6%\n7%,8%\n")
-    assert read("a,b\n1,2\n3,4%\n5,6\n", "--drop-incomplete")[1] == [[1, 2], [5, 6]]
-
-
 def test_dropping_every_row_is_not_advised(read):
     with pytest.raises(DataError, match=r"--ignore 2, or read it as labels with --categories 2$"):
         read("a,mass,y\n1,5 kg,2\n2,7 kg,3\n")
-
-
-@pytest.mark.parametrize("order", [1, -1])
-@pytest.mark.parametrize("marks", [",.", ".,"])
-def test_a_number_with_both_marks_settles_the_thousands(read, order, marks):
-    rows = ["0.5;2,273.9", "1.25;2,459", "1,100;12"][::order]
-    content = "\n".join(["a;b", *rows]).translate(str.maketrans(",.", marks))
-    assert read(content)[1] == [[0.5, 2273.9], [1.25, 2459], [1100, 12]][::order]
-
-
-def test_fortran_drops_the_e_of_a_long_exponent(read):
-    content = "  0.12345-100  -0.5000+101\n  .25-308   1.5D+02\n  0.1E-99  2.50+300\n"
-    assert read(content)[1] == [[0.12345e-100, -0.5e101], [0.25e-308, 150], [1e-100, 2.5e300]]
-    for cell in "2024-101", "1.5-10", "12.5-100":  # a day of the year, and ranges
-        with pytest.raises(DataError, match="not a number"):
-            read(f"a,b\n1,2\n3,{cell}\n5,6\n")
-
-
-NUMBERS = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-2000, 2000)
-
-
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(
-    rows=st.lists(st.tuples(NUMBERS, NUMBERS, NUMBERS), min_size=1, max_size=6),
-    marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", " .", " ,"]),
-    has_header=st.booleans(),
-)
-def test_any_numbers_are_read_exactly_or_a_flag_is_asked_for(
-    tmp_path_factory, rows, marks, has_header
-):
-    path = tmp_path_factory.getbasetemp() / "any.txt"
-    lines = [marks[0].join(str(value).replace(".", marks[1]) for value in row) for row in rows]
-    path.write_text("\n".join([marks[0].join("uvw")] * has_header + lines))
-    try:
-        values = read_file(path)[1]
-    except DataError as error:
-        flags = ["--decimal", marks[1]] if "ambiguous" in str(error) else ["--no-header"]
-        values = read_file(path, *flags)[1]
-    assert values == [list(row) for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -83,10 +83,10 @@ def run(arguments: argparse.Namespace) -> int:
     table, inputs, targets, reading = model_table.open_for(net, arguments, has_targets=True)
     errors, outsiders, unsupported = _Errors(len(targets)), Outsiders(net), Unsupported(net)
     worst: list[list[_Miss]] = [[] for _ in targets]
-    for piece in table.pieces(inputs + targets, reading):
-        x, y = np.hsplit(piece.values, [len(inputs)])
-        predicted, is_inside = net(x), outsiders.add(x, piece.lines)
-        lines, is_near = piece.lines, unsupported.add(x, piece.lines)
+    for chunk in table.chunks(inputs + targets, reading):
+        x, y = np.hsplit(chunk.values, [len(inputs)])
+        predicted, is_inside = net(x), outsiders.add(x, chunk.lines)
+        lines, is_near = chunk.lines, unsupported.add(x, chunk.lines)
         if net._has_pieces:
             kept = net.region(x) >= 0
             if not kept.any():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from uat._cli import option_flags
 from uat._cli.messages import UsageError, listed, quoted
-from uat._cli.table import Table, tidy
+from uat._cli.table import Table, as_heading
 
 
 def find_columns(table: Table, words: Sequence[str]) -> list[int]:
@@ -39,7 +39,7 @@ def chosen_by(table: Table, option: str, words: list[str | None], among: list[in
 
 def named(table: Table, name: str) -> list[int]:
     """The exact name wins, since T and t may be different columns."""
-    name = tidy(name)
+    name = as_heading(name)
     for labels in (table.names, table.headings):
         for fold in (str, str.casefold):
             if name and (found := [c for c, it in enumerate(labels) if fold(it) == fold(name)]):

@@ -9,7 +9,7 @@ from pathlib import Path
 from uat._cli import csv_output, messages, saving
 from uat._cli.copied_text import Copy
 from uat._cli.model_table import ModelTable
-from uat._cli.table import Piece
+from uat._cli.table import Chunk
 from uat._convert.arrays import Array
 
 _NOT_CSV = (".parquet", ".xlsx", ".xlsm", ".xls", ".npy", ".gz", ".safetensors", ".onnx")
@@ -36,9 +36,9 @@ def write(
     path: str | None,
     matched: ModelTable,
     names: Sequence[str],
-    columns_for: Callable[[Piece], list[Array]],
+    columns_for: Callable[[Chunk], list[Array]],
 ) -> None:
-    """`columns_for` gives the named columns, for a piece with the inputs and then the targets."""
+    """`columns_for` gives the named columns, for a chunk with the inputs and then the targets."""
     texts = _csv(matched, names, columns_for)
     if path is None:
         # A pipe or a file gets UTF-8, as with -o, since the locale may lack a label's letters.
@@ -52,7 +52,7 @@ def write(
 
 
 def _csv(
-    matched: ModelTable, added_names: Sequence[str], columns_for: Callable[[Piece], list[Array]]
+    matched: ModelTable, added_names: Sequence[str], columns_for: Callable[[Chunk], list[Array]]
 ) -> Iterator[str]:
     table, inputs, targets, reading = matched
     names = [table.headings[c] if table.has_header else table.names[c] for c in table.columns]
@@ -62,10 +62,10 @@ def _csv(
         names.append(name)
     as_spelt = [column for column in reading.labels if not table.holds_numbers(column)]
     header = csv_output.header_line(names)  # it waits, in case the first rows are bad
-    for piece in table.pieces(inputs + targets, reading):
-        added = columns_for(piece)
+    for chunk in table.chunks(inputs + targets, reading):
+        added = columns_for(chunk)
         copies = [
-            Copy(piece.cells[c], None if c in as_spelt else table.numbers) for c in table.columns
+            Copy(chunk.cells[c], None if c in as_spelt else table.numbers) for c in table.columns
         ]
         for text in csv_output.lines(copies, added):
             yield header + text

@@ -13,7 +13,7 @@ from uat._cli import (
     table_flags,
 )
 from uat._cli.domain import Outsiders, Unsupported
-from uat._cli.table import Piece
+from uat._cli.table import Chunk
 from uat._convert.arrays import Array
 
 USAGE = "MODEL TABLE [-o CSV] [options]"
@@ -62,10 +62,10 @@ def run(arguments: argparse.Namespace) -> int:
     counters = Outsiders(net), Unsupported(net)
     predictions = _Predictions(net, arguments.interval, arguments.region)
 
-    def columns_for(piece: Piece) -> list[Array]:
+    def columns_for(chunk: Chunk) -> list[Array]:
         for counter in counters:
-            counter.add(piece.values, piece.lines)
-        return predictions.columns_at(piece.values)
+            counter.add(chunk.values, chunk.lines)
+        return predictions.columns_at(chunk.values)
 
     names = [f"predicted {name}" for name in predictions.names()]
     extended_table.write(path, matched, names, columns_for)

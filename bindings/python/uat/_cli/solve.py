@@ -14,7 +14,7 @@ from uat._cli import (
     table_flags,
 )
 from uat._cli.messages import DataError, UsageError, listed, quoted
-from uat._cli.table import Piece, Reading, Table
+from uat._cli.table import Chunk, Reading, Table
 from uat._convert.arrays import Array
 from uat._convert.text import counted
 
@@ -59,15 +59,15 @@ def run(arguments: argparse.Namespace) -> int:
 
     rows, unsolved = 0, list[int]()
 
-    def columns_for(piece: Piece) -> list[Array]:
+    def columns_for(chunk: Chunk) -> list[Array]:
         nonlocal rows
-        start = np.full((len(piece.lines), net.input_count), np.nan)
-        start[:, list(given)], target = np.hsplit(piece.values, [len(given)])
+        start = np.full((len(chunk.lines), net.input_count), np.nan)
+        start[:, list(given)], target = np.hsplit(chunk.values, [len(given)])
         x, solved = net.solve(
             target, start, unknowns, outputs=outputs, tolerance=tolerance, return_solved=True
         )
         rows += len(x)
-        unsolved.extend(piece.lines[~solved].tolist())
+        unsolved.extend(chunk.lines[~solved].tolist())
         return [*x[:, unknowns].T, solved.astype(np.int32)]
 
     matched = model_table.matched_to(net, table, given, [targets[at] for at in outputs])

@@ -7,7 +7,6 @@ and `converter` turns blocks of cells into numbers.
 import contextlib
 import itertools
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,14 +15,10 @@ import numpy as np
 
 from uat._cli.messages import DataError, listed_lines, say, show_progress
 from uat._cli.table.blocks import Row, column_of
-from uat._cli.table.cells import is_gap, is_number, is_quantity, is_truth, is_word
-from uat._cli.table.converter import Converter, Piece
+from uat._cli.table.cells import is_gap, is_number, is_quantity, is_truth, is_word, tidy
+from uat._cli.table.converter import Chunk, Converter
 from uat._cli.table.header import require_a_column_for_each_name
-from uat._cli.table.layout import (
-    Layout,
-    find_layout,
-    layout_without_numbers,
-)
+from uat._cli.table.layout import Layout, find_layout, layout_without_numbers
 from uat._cli.table.maps import Map, top_of_a_map
 from uat._cli.table.numbers import Numbers
 from uat._cli.table.rows import COMMENT, HEAD_ROWS, NUMBERED, Format, Source, in_blocks, read_head
@@ -31,9 +26,9 @@ from uat._cli.table.structure import Reading, Structure
 from uat._cli.table.text import open_text
 from uat._cli.table.typed import open_array, open_parquet, open_workbook
 
-__all__ = ["Format", "Piece", "Reading", "Table", "tidy"]
+__all__ = ["Chunk", "Format", "Reading", "Table", "as_heading"]
 
-PIECE_CELLS = 100_000  # read at a time, which bounds the memory
+CHUNK_CELLS = 100_000  # read at a time, which bounds the memory
 _QUIET_ROWS = 200_000  # a shorter table shows no progress
 _OPENERS = {
     ".xlsx": open_workbook,
@@ -44,7 +39,7 @@ _OPENERS = {
 
 
 class Table:
-    """Opening one reads its first rows. The rest can be read once, by `pieces` or `read`.
+    """Opening one reads its first rows. The rest can be read once, by `chunks` or `read`.
 
     A table for a model of categories or gaps may have no numbers. `expected_names` allows that,
     and is then how the header is known.
@@ -72,7 +67,7 @@ class Table:
         above = [row.next_line for row in head if row.line < first_line]
         self._first_line = above[-1] if above else head[0].line
         self.has_header = header is not None
-        self.headings = [tidy(cell) for cell in header.cells] if header else [""] * shape.length
+        self.headings = list(map(as_heading, header.cells)) if header else [""] * shape.length
         self.names = _distinct(self.headings)
         # Those without a name or a value are only the margins of a spreadsheet.
         self.columns = [c for c, name in enumerate(self.headings) if name or self.has_any(c)]
@@ -121,12 +116,12 @@ class Table:
         numbers = list(filter(is_number, self.sample(column)))
         return bool(numbers) and all(map(is_truth, numbers))
 
-    def read(self, used: Sequence[int], reading: Reading | None = None) -> Piece:
-        parts = [(piece.lines, piece.values) for piece in self.pieces(used, reading)]
+    def read(self, used: Sequence[int], reading: Reading | None = None) -> Chunk:
+        parts = [(chunk.lines, chunk.values) for chunk in self.chunks(used, reading)]
         lines, values = map(np.concatenate, zip(*parts, strict=True))
-        return Piece(lines, values, [])
+        return Chunk(lines, values, [])
 
-    def pieces(self, used: Sequence[int], reading: Reading | None = None) -> Iterator[Piece]:
+    def chunks(self, used: Sequence[int], reading: Reading | None = None) -> Iterator[Chunk]:
         """Gives every row with values in the `used` columns; any other is an error, or counted."""
         converter = Converter(
             self._structure,
@@ -136,13 +131,13 @@ class Table:
             truths=set(filter(self.holds_truths, used)),
             drops=self._form.drop_incomplete,
         )
-        count, size = 0, PIECE_CELLS // len(self.names) + 1
+        count, size = 0, CHUNK_CELLS // len(self.names) + 1
         with self._naming_the_file():
             for block in self._blocks(self._first_line, size):
-                if piece := converter.convert(block):
-                    count += len(piece.lines)
+                if chunk := converter.convert(block):
+                    count += len(chunk.lines)
                     show_progress("")
-                    yield piece
+                    yield chunk
                 if count > _QUIET_ROWS:
                     show_progress(f"{count:,} rows")
             show_progress("")
@@ -186,8 +181,8 @@ class Table:
             raise DataError(f"{self.name}: {error}") from None
 
 
-def tidy(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+def as_heading(text: str) -> str:
+    name = tidy(text)
     return "" if re.fullmatch(r"Unnamed: \d+", name) else name  # as pandas saves a lost index
 
 
@@ -198,9 +193,13 @@ def _open(path: str, form: Format) -> Source:
     return _OPENERS.get(suffix, open_text)(path, form)
 
 
+def _have_numbers(rows: list[Row]) -> bool:
+    return any(is_number(cell) for row in rows for cell in row.cells)
+
+
 def _without_comments(head: list[Row]) -> list[Row]:
     rows = [row for row in head if not COMMENT.match(row.cells[0])]
-    if any(is_number(cell) for row in rows for cell in row.cells):
+    if _have_numbers(rows):
         return rows
     return sorted(rows + [row for row in head if NUMBERED.match(row.cells[0])][:HEAD_ROWS])
 
@@ -213,8 +212,7 @@ def _layout(
     expected_names: Sequence[str] | None,
 ) -> Layout:
     header = form.header if source.names is None else False
-    has_numbers = any(is_number(cell) for row in rows for cell in row.cells)
-    if rows and not has_numbers and expected_names is not None:
+    if rows and not _have_numbers(rows) and expected_names is not None:
         layout = layout_without_numbers(rows, header, expected_names)
     else:
         layout = find_layout(head, rows, header, source.delimiter)

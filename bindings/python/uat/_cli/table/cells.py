@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import SupportsFloat
 
 import numpy as np
@@ -93,6 +94,11 @@ def is_percentage(cell: str) -> bool:
     return bool(_PERCENTAGE.fullmatch(cell))
 
 
+def tidy(text: str) -> str:
+    """Without the differences that cannot be seen: padding, kinds of space, ways to add accents."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def known_fault(cell: str) -> str | None:
     """Why the cell is no number, if there is more to say than that it is none."""
     if cell == UNSAVED_FORMULA:
@@ -116,7 +122,7 @@ def spelt_plainly(number: str, mark: str) -> str:
     return _ENDS_IN_BARE_EXPONENT.sub("e", number.translate(_TO_PYTHON[mark]))
 
 
-def rough_values(numbers: list[str]) -> Array:
+def provisional_values(numbers: list[str]) -> Array:
     """For guessing at a layout, before the decimal mark is known."""
     return np.array(
         [

@@ -12,12 +12,7 @@ from numpy.typing import NDArray
 
 from uat._cli.messages import DataError, listed_lines, quoted
 from uat._cli.table.blocks import Block, Column, Indices, ListColumn, Row, column_of
-from uat._cli.table.cells import (
-    TRUTHS,
-    is_gap,
-    is_number,
-    is_word,
-)
+from uat._cli.table.cells import TRUTHS, is_gap, is_number, is_word
 from uat._cli.table.faults import Faults
 from uat._cli.table.labels import NO_LABEL, KnownLabels
 from uat._cli.table.numbers import Numbers
@@ -32,7 +27,9 @@ _MAP_VALUE = 2  # the column of a map that has its cells
 _Mask = NDArray[np.bool_]
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
+    """The rows of one block that can be used."""
+
     lines: Indices
     values: Array  # (rows, the columns asked for), with indices for labels and NaN for gaps
     cells: Sequence[Column]  # of all the table's columns
@@ -59,7 +56,7 @@ class Converter:
         self._dropped, self._comments = array.array("q"), array.array("q")  # their lines
         self._holes, self._has_dropped_gaps = 0, False
 
-    def convert(self, block: Block | list[Row]) -> Piece | None:
+    def convert(self, block: Block | list[Row]) -> Chunk | None:
         """Gives the rows that can be used, if there are any."""
         if isinstance(block, list):
             rows = [row for row in block if self._is_data(row)]
@@ -86,10 +83,10 @@ class Converter:
             self._holes += int(is_hole.sum())
             is_kept &= ~is_hole
         if is_kept.all():
-            return Piece(block.lines, values, columns)
+            return Chunk(block.lines, values, columns)
         kept = np.flatnonzero(is_kept)
         cells = [column.take(kept) for column in columns]
-        return Piece(block.lines[kept], values[kept], cells) if kept.size else None
+        return Chunk(block.lines[kept], values[kept], cells) if kept.size else None
 
     def what_was_left_out(self) -> Iterator[str]:
         if self._comments:
@@ -146,9 +143,8 @@ class Converter:
         if (has_gaps or column in self._truths) and (rest := np.flatnonzero(is_bad)).size:
             indices, distinct = cells.take(rest).distinct()
             if column in self._truths:
-                values[rest] = np.array([TRUTHS.get(it.lower(), math.nan) for it in distinct])[
-                    indices
-                ]
+                truths = np.array([TRUTHS.get(cell.lower(), math.nan) for cell in distinct])
+                values[rest] = truths[indices]
             is_allowed = np.array([has_gaps and is_gap(cell) for cell in distinct])[indices]
             is_bad[rest] = np.isnan(values[rest]) & ~is_allowed
         return values, is_bad
@@ -186,9 +182,8 @@ class Converter:
         """Why the row's cells may lie in the wrong columns."""
         cells, width, (usual, numeric, _) = row.cells, self._width, self._table.shape
         if not len(cells) == width == usual:
-            is_short = len(cells) < (
-                width if self._table.is_spaced else max(numeric, default=0) + 1
-            )
+            needed = width if self._table.is_spaced else max(numeric, default=0) + 1
+            is_short = len(cells) < needed
             # One delimiter too many pushes a number into a last column that should have none.
             is_long = len(cells) > max(width, usual) and width - 1 not in numeric
             # A lost cell must not pass for a gap.

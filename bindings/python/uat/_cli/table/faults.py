@@ -28,18 +28,15 @@ class Faults:
             return f"line {row.line}: {fault}; {self._row_advice(row)}"
         cell = column_of([row], column)[0]
         fault, advice = self.of_cell(column, cell)
-        return (
-            f"{self._place(row, column)}: {fault}; {advice or self._cell_advice(row, column, cell)}"
-        )
+        advice = advice or self._cell_advice(row, column, cell)
+        return f"{self._place(row, column)}: {fault}; {advice}"
 
     def _place(self, row: Row, column: int) -> str:
         if self._is_map:
             under = f"line {row.line}, under {quoted(row.text)}"
             return (f"line {row.line}", f"line {self._table.map_line}", under)[column]
-        heading = self._table.headings[column]
-        return f"line {row.line}, column {column + 1}" + (
-            f" ({quoted(heading)})" if heading else ""
-        )
+        place, heading = f"line {row.line}, column {column + 1}", self._table.headings[column]
+        return f"{place} ({quoted(heading)})" if heading else place
 
     def of_cell(self, column: int, cell: str) -> tuple[str, str | None]:
         """Why the cell cannot be used, and what to do if dropping its row would be wrong."""

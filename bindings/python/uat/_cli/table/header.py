@@ -92,7 +92,9 @@ def require_a_column_for_each_name(header: Row, rows: list[Row]) -> None:
         )
     # XFLR5 rules off fewer names than it has columns, and their words happen to be as many.
     ruled = _over_rules(header)
-    if rows and 1 < len(set(ruled)) == len(ruled) < names > len(set(header.cells)):
+    are_ruled_names_too_few = 1 < len(set(ruled)) == len(ruled) < names
+    has_repeated_words = len(set(header.cells)) < names
+    if rows and are_ruled_names_too_few and has_repeated_words:
         raise DataError(
             f"line {header.line} has {counted(len(ruled), 'name')} above its ruled line, but the "
             f"rows below have {counted(cells, 'cell')}. Add --skip {rows[0].line - 1} to go "

@@ -21,6 +21,7 @@ from uat._cli.table.cells import (
     is_number,
     marks_of,
     spelt_plainly,
+    tidy,
 )
 from uat._cli.table.numbers import Numbers
 from uat._convert.arrays import Array
@@ -69,7 +70,7 @@ class FoundLabels:
     def finish(self, indices: Array, say: Callable[[str], None], *, has_gaps: bool) -> Labelled:
         """Spells the labels as the model will keep them. `has_gaps` means --missing named it."""
         cells = [cell for _, cell in self._index_of]
-        labels = list(map(_tidy, cells))
+        labels = list(map(tidy, cells))
         values = [_exact_value(cell, self._numbers) for cell in cells]
         are_numbers = None not in values
         for at, (cell, value) in enumerate(zip(cells, values, strict=True)):
@@ -77,7 +78,7 @@ class FoundLabels:
             if value is not None and is_respelt and not _LEADING_ZERO.fullmatch(cell):
                 labels[at] = as_label(self._name, value)
         name = quoted(self._name)
-        if merged := _alike(zip(labels, map(_tidy, cells), strict=True)):
+        if merged := _alike(zip(labels, map(tidy, cells), strict=True)):
             say(f"in {name}, {listed(merged)} are one label, as they are the same number")
         if words := sorted(set(filter(is_gap, labels))):
             if has_gaps and not np.isnan(indices).any():
@@ -114,7 +115,7 @@ class KnownLabels:
         self._say, self._has_gaps, self._told = say, has_gaps, set[str]()
         values = [_any_value(label, Numbers(None)) for label in index_of]
         self._by_value = _unique(values, index_of.values())
-        self._by_text = _unique(map(_tidy, index_of), index_of.values())
+        self._by_text = _unique(map(tidy, index_of), index_of.values())
         self._is_numeric = None not in values
         # Each block of rows asks again. A stored number and its text may differ in meaning.
         self._cached_index = functools.lru_cache(4 * MAX_LABELS, typed=True)(self._index)
@@ -131,7 +132,7 @@ class KnownLabels:
         for found in (
             self._by_value.get(value),
             self._index_of.get(cell),
-            self._by_text.get(_tidy(cell)),
+            self._by_text.get(tidy(cell)),
         ):
             if found is not None:
                 return found
@@ -149,11 +150,6 @@ class KnownLabels:
         close = difflib.get_close_matches(_folded(cell), folded, 1, cutoff=0.8)
         hint = f" (is it {quoted(folded[close[0]])}?)" if close else ""
         return f"the fit never saw the label {quoted(cell)}{hint}; it saw {listed(self._index_of)}"
-
-
-def _tidy(label: str) -> str:
-    """Without the differences that cannot be seen: padding, kinds of space, ways to add accents."""
-    return " ".join(unicodedata.normalize("NFC", label).split())
 
 
 def _folded(label: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from uat._cli.messages import DataError
 from uat._cli.table.blocks import Row
-from uat._cli.table.cells import rough_values
+from uat._cli.table.cells import provisional_values
 from uat._cli.table.header import MOST_HEADER_ROWS, as_names, choose_names, commented_names
 from uat._cli.table.shape import Shape, find_shape, shown
 from uat._cli.table.units import unit_share
@@ -79,7 +79,10 @@ def _may_be_names(rows: list[Row], shape: Shape) -> bool:
     below = [cells[-len(top) :] for cells in rest if len(cells) >= len(top)]
     if len(top) < 2 or len(below) < 2:
         return False
-    first, others = rough_values(top), np.array([rough_values(cells) for cells in below])
+    first, others = (
+        provisional_values(top),
+        np.array([provisional_values(cells) for cells in below]),
+    )
     with np.errstate(all="ignore"):
         steps = np.diff(first)
         spans = np.ptp(others, axis=0) * max(2, _FEW_ROWS_MARGIN / len(below))

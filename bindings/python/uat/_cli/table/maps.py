@@ -15,9 +15,10 @@ from uat._cli.table.cells import (
     is_percentage,
     is_word,
     known_fault,
-    rough_values,
+    provisional_values,
 )
 from uat._cli.table.rows import COMMENT, Source, is_decoration
+from uat._cli.table.shape import filled_length
 from uat._cli.table.units import is_unit
 from uat._convert.text import counted
 
@@ -128,7 +129,7 @@ def top_of_a_map(rows: list[Row]) -> Row | None:
         return top if is_first else None
     # MATLAB's users put 0 in the corner. Then only even steps tell the top from a row of data.
     evenness = [_is_even(list(filter(is_number, row.cells[side + 1 :]))) for row in (whole, *below)]
-    is_like = top is rows[0] and not rough_values([corner])[0] and evenness[0]
+    is_like = top is rows[0] and not provisional_values([corner])[0] and evenness[0]
     return top if is_like and not any(evenness[1:]) else None
 
 
@@ -178,17 +179,17 @@ def _names_in(corner: str) -> list[str]:
 
 
 def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max((count for count, cell in enumerate(cells, 1) if cell), default=1)]
+    return cells[: max(filled_length(cells), 1)]
 
 
 def _is_monotonic(cells: list[str]) -> bool:
     if len(cells) < 2 or not all(map(is_number, cells)):
         return False
-    values = rough_values(cells)
+    values = provisional_values(cells)
     return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
 
 
 def _is_even(numbers: list[str]) -> bool:
     with np.errstate(all="ignore"):
-        steps = np.diff(rough_values(numbers))
+        steps = np.diff(provisional_values(numbers))
         return len(steps) > 1 and bool(np.allclose(steps, steps[0]))

@@ -38,10 +38,8 @@ class Numbers:
         if self.mark is None and any(has_mark):
             if found := _first_with_one_mark(used) or _first_with_one_mark(others):
                 row, cell = found
-                self.mark, self._evidence = (
-                    marks_of(cell)[0],
-                    f"{quoted(cell)} on line {lines[row]}",
-                )
+                self.mark = marks_of(cell)[0]
+                self._evidence = f"{quoted(cell)} on line {lines[row]}"
             elif any(column.contains(".") for column in used):
                 self.mark = "."
         if self.mark and not self._has_thousands:

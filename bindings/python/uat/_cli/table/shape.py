@@ -12,8 +12,6 @@ from uat._cli.table.units import unit_share
 
 
 class Shape(NamedTuple):
-    """What most rows of data look like."""
-
     length: int
     numeric: frozenset[int]  # the columns that hold mostly numbers
     filled: int  # the length without the last columns that are always empty

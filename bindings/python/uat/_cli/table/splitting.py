@@ -102,7 +102,9 @@ def records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
             raise DataError(f"line {first} opens a quotation that is never closed")
 
     for cells in _split(feed(), delimiter):
-        if len(taken) > 1 and {len(re.split(gap, text)) for text in taken} == {len(cells)} != {1}:
+        # If each of its lines has as many cells as the whole, they were meant as rows.
+        is_several = len(taken) > 1 and len(cells) > 1
+        if is_several and all(len(re.split(gap, text)) == len(cells) for text in taken):
             raise DataError(f"line {first} opens a quotation that takes in the rows below it")
         yield Row(first, cells, "\n".join(taken))
         taken.clear()

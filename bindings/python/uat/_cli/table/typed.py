@@ -15,6 +15,7 @@ from uat._cli.messages import DataError, UsageError, listed, quoted, say
 from uat._cli.table.blocks import Block, Column, ListColumn, Row, StoredColumn
 from uat._cli.table.cells import UNSAVED_FORMULA, TypedNumber
 from uat._cli.table.rows import HEAD_ROWS, Format, Source, in_blocks
+from uat._cli.table.shape import filled_length
 from uat._convert.arrays import Array
 from uat._optional import require
 
@@ -52,7 +53,7 @@ def open_workbook(path: str, form: Format) -> Source:
         if is_doubtful:
             with opened(values=True) as book, opened(values=False) as formulas:
                 _mark_unsaved_formulas(table, book[name], formulas[name])
-    width = max((at for cells in table for at, cell in enumerate(cells, 1) if cell), default=0)
+    width = max(map(filled_length, table), default=0)
     rows = [Row(line, (cells + [""] * width)[:width]) for line, cells in enumerate(table, 1)]
     return Source(iter(rows[form.skip :]), in_blocks(rows))
 
