@@ -75,9 +75,13 @@ def rows_of(x: Columns, rows: np.ndarray) -> Columns:
     return {name: column[rows] for name, column in x.items()}
 
 
+def has_gaps(column: np.ndarray) -> bool:
+    return np.isnan(column).any() if column.dtype == float else "" in column
+
+
 def fit(x: Columns, y: np.ndarray, rows: np.ndarray, **options: object) -> uat.Network:
-    labelled = [name for name, it in x.items() if it.dtype != float]
-    gaps = [name for name, it in x.items() if any(it == "" if name in labelled else np.isnan(it))]
+    labelled = [name for name, column in x.items() if column.dtype != float]
+    gaps = [name for name, column in x.items() if has_gaps(column)]
     return uat.fit(rows_of(x, rows), y[rows], categories=labelled, missing=gaps, **options)
 
 
@@ -183,8 +187,8 @@ def read_table(path: Path, folder: Path) -> tuple[Columns, np.ndarray, list[str]
             result = command("predict", "--", model, path)
             break
     if result.returncode != 0:
-        has_flag = " --" in result.stderr
-        sys.exit(result.stderr.strip() + has_flag * " (the demo takes no flags; `uat fit` does)")
+        advice = " (the demo takes no flags; `uat fit` does)" if " --" in result.stderr else ""
+        sys.exit(result.stderr.strip() + advice)
 
     net = uat.load(model)
     header, *rows = csv.reader(io.StringIO(result.stdout))

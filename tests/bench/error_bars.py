@@ -8,33 +8,16 @@ import argparse
 import warnings
 
 import numpy as np
+from accuracy.any_form import PISTON_BOX, piston
 from markdown_table import print_header, print_row
 from problems import BOREHOLE_BOX, borehole_flow, ishigami
 from scipy.stats import norm, qmc
 from seven_tables import TABLES, load
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from splits import splits_of
 
 import uat
 
-
-def piston(x):
-    """The cycle time of a piston (Kenett and Zacks, 1998)."""
-    mass, area, volume, spring, pressure, ambient, filling = x.T
-    force = pressure * area + 19.62 * mass - spring * volume / area
-    gas = pressure * volume * ambient / filling
-    swept = area / (2 * spring) * (np.sqrt(force**2 + 4 * spring * gas) - force)
-    return 2 * np.pi * np.sqrt(mass / (spring + area**2 * gas / swept**2))
-
-
-PISTON_BOX = [
-    (30, 60),
-    (0.005, 0.02),
-    (0.002, 0.01),
-    (1e3, 5e3),
-    (9e4, 11e4),
-    (290, 296),
-    (340, 360),
-]
 FUNCTIONS = {
     "piston": (piston, PISTON_BOX),
     "ishigami": (ishigami, [(-np.pi, np.pi)] * 3),
@@ -57,9 +40,8 @@ def interval_score(low, high, y, level):
 def on_tables(names, splits):
     print_header("Coverage", "Table", "50% interval", "90% interval", "Log-likelihood", "RMSE")
     for name in names:
-        (x, y), random, figures = load(name), np.random.RandomState(1), []
-        for _ in range(splits):
-            train, test = np.split(random.permutation(len(x)), [round(0.8 * len(x))])
+        (x, y), figures = load(name), []
+        for train, test in splits_of(len(x), splits):
             net = uat.fit(x[train], y[train], progress=False)
             errors = y[test] - net(x[test]).ravel()
             held = [coverage(*net.interval(x[test], level), y[test]) for level in (0.5, 0.9)]

@@ -4,9 +4,9 @@ import argparse
 import os
 import time
 import warnings
-from pathlib import Path
 
 import numpy as np
+from accuracy.real_tables import read
 from markdown_table import print_header, print_row
 from problems import BOREHOLE_BOX, borehole_flow
 from scipy.interpolate import LinearNDInterpolator
@@ -16,6 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from splits import rmse, splits_of
 
 import uat
 
@@ -28,10 +29,6 @@ def timed(call):
     return call(), time.perf_counter() - start
 
 
-def rmse(predictions, truth):
-    return np.sqrt(np.mean((predictions.ravel() - truth) ** 2))
-
-
 def uci(settings):
     """The splits of Hernández-Lobato and Adams (2015). Each table has a header, the target last."""
     if not os.environ.get("UAT_DATA_DIR"):
@@ -40,11 +37,9 @@ def uci(settings):
     title = f"Mean test RMSE over {settings.splits} splits, at effort {settings.effort:g}"
     print_header(title, "Table", "Rows", "RMSE", "Standard error", "Seconds a fit")
     for name in settings.tables or TABLES:
-        path = Path(os.environ["UAT_DATA_DIR"], "uci", f"{name}.csv")
-        table, random = np.loadtxt(path, delimiter=",", skiprows=1), np.random.RandomState(1)
-        errors, seconds = [], []
-        for _ in range(settings.splits):
-            train, test = np.split(table[random.permutation(len(table))], [round(0.9 * len(table))])
+        table, errors, seconds = read(f"uci/{name}.csv"), [], []
+        for rows in splits_of(len(table), settings.splits, training_share=0.9):
+            train, test = (table[part] for part in rows)
             net = uat.fit(train[:, :-1], train[:, -1], effort=settings.effort, progress=False)
             errors.append(rmse(net(test[:, :-1]), test[:, -1]))
             seconds.append(net.report.seconds)
@@ -102,8 +97,7 @@ def flamelet(settings):
     if not os.environ.get("UAT_DATA_DIR"):
         print("\nflamelet: skipped, as UAT_DATA_DIR is not set")
         return
-    path = Path(os.environ["UAT_DATA_DIR"], "simulations", "flamelet.csv")
-    table = np.loadtxt(path, delimiter=",", skiprows=1)
+    table = read("simulations/flamelet.csv")
     columns = "Split", "Outputs ahead", "RMSE / interpolation's", "Parameters", "Seconds"
     print_header("The flamelet table", *columns)
     for split in range(min(settings.splits, 3)):

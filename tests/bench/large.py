@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from markdown_table import print_header, print_row
 from problems import BOREHOLE_BOX, borehole_flow
 from timing import CPUS
 
@@ -27,9 +28,9 @@ def write_table(path, rows, dtype, seed):
     random, (lower, upper) = np.random.default_rng(seed), np.transpose(BOREHOLE_BOX)
     table = np.lib.format.open_memmap(path, "w+", dtype, (rows, len(lower) + 1))
     for first in range(0, rows, ROWS_AT_ONCE):
-        piece = table[first : first + ROWS_AT_ONCE]
-        piece[:, :-1] = random.uniform(lower, upper, (len(piece), len(lower)))
-        piece[:, -1] = borehole_flow(piece[:, :-1].astype(float))
+        block = table[first : first + ROWS_AT_ONCE]
+        block[:, :-1] = random.uniform(lower, upper, (len(block), len(lower)))
+        block[:, -1] = borehole_flow(block[:, :-1].astype(float))
     table.flush()
 
 
@@ -56,19 +57,11 @@ def fit_on_ranks(settings, count, rows, **options):
 
 
 def print_line(*cells):
-    print(
-        "|", " | ".join(f"{c:.3g}" if isinstance(c, float) else c for c in cells), "|", flush=True
-    )
-
-
-def print_head(title, *header):
-    print(f"\n### {title}\n")
-    print_line(*header)
-    print_line(*["---"] * len(header))
+    print_row(*(f"{cell:.3g}" if isinstance(cell, float) else cell for cell in cells))
 
 
 def by_rows(settings):
-    print_head(
+    print_header(
         f"The default fit in {settings.dtype}, effort {settings.effort:g}, {len(CPUS)} threads",
         *["Rows", "Seconds", "Times the last", "Peak MB", "Bytes a row", "Test RMSE", "Chose"],
     )
@@ -77,20 +70,13 @@ def by_rows(settings):
         result = fit(settings, rows, effort=settings.effort)
         seconds, peak = result["seconds"], result["peak"]
         growth = seconds / last if last else ""
-        print_line(
-            f"{rows:,}",
-            seconds,
-            growth,
-            peak / 1e6,
-            peak / rows,
-            result["rmse"],
-            result["optimizer"],
-        )
+        memory = peak / 1e6, peak / rows
+        print_line(f"{rows:,}", seconds, growth, *memory, result["rmse"], result["optimizer"])
         last = seconds
 
 
 def by_ranks(settings):
-    print_head(
+    print_header(
         f"{settings.rows:,} rows, one thread a rank",
         *["Fit", "1 rank, s", "2 ranks, s", "Speed-up", "Test RMSE, 1 rank", "2 ranks"],
     )
@@ -112,7 +98,7 @@ def beside_torch(settings):
     if not (python := os.environ.get("UAT_TORCH_PYTHON")):
         print("\ntorch: skipped, as UAT_TORCH_PYTHON is not set")
         return
-    print_head(
+    print_header(
         f"{settings.rows:,} rows in {settings.dtype}, tanh layers {settings.hidden}",
         *["Run", "Threads", "Seconds", "Test RMSE", "Time over PyTorch's best"],
     )
@@ -125,7 +111,7 @@ def beside_torch(settings):
         )
         runs.append({**result, "recipe": (batch, rate)})
         label = f"PyTorch {result['version']}, {settings.epochs} epochs, batch {batch}, rate {rate}"
-        print_line(label, str(threads), result["seconds"], result["rmse"], "")
+        print_line(label, threads, result["seconds"], result["rmse"], "")
     best = min(runs, key=lambda result: result["rmse"])
     seconds = min(result["seconds"] for result in runs if result["recipe"] == best["recipe"])
     layers = {"hidden": settings.hidden, "activation": "tanh"}
@@ -135,14 +121,14 @@ def beside_torch(settings):
             reached = result["rmse"] <= best["rmse"]
             ratio = result["seconds"] / seconds if reached else "not reached"
             label = f"uat, {optimizer}, effort {effort}"
-            print_line(label, str(len(CPUS)), result["seconds"], result["rmse"], ratio)
+            print_line(label, len(CPUS), result["seconds"], result["rmse"], ratio)
             if reached:
                 break
 
 
 def traffic(settings):
     """The difference between a longer and a shorter run, over their difference in steps."""
-    print_head(
+    print_header(
         "What one of two ranks hands to MPI_Allreduce, for each step",
         *["Optimiser", "Hidden", "Parameters", "Rows", "Collectives", "Bytes"],
     )
@@ -160,7 +146,7 @@ def traffic(settings):
                 (long[key] - short[key]) / steps for key in ("collectives", "bytes")
             )
             sizes = [f"{size:,.0f}" for size in (long["parameters"], rows)]
-            print_line(optimizer, str(hidden), *sizes, collectives, f"{sent:,.0f}")
+            print_line(optimizer, hidden, *sizes, collectives, f"{sent:,.0f}")
 
 
 SECTIONS = {"rows": by_rows, "ranks": by_ranks, "torch": beside_torch, "traffic": traffic}

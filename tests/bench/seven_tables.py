@@ -10,6 +10,7 @@ import time
 import numpy as np
 from accuracy.real_tables import one_hot, read
 from markdown_table import print_header, print_row
+from splits import rmse, splits_of
 
 TABLES = ["yacht", "energy", "concrete", "power-plant", "mpg", "abalone", "california"]
 
@@ -60,14 +61,12 @@ def main():
     fit = fitter(settings)
     print_header("Mean test RMSE", "Table", "RMSE", "Most parameters", "CPU seconds")
     for name in settings.tables:
-        (x, y), random, figures = load(name), np.random.RandomState(1), []
-        for _ in range(settings.splits):
-            train, test = np.split(random.permutation(len(x)), [round(0.8 * len(x))])
+        (x, y), figures = load(name), []
+        for train, test in splits_of(len(x), settings.splits):
             start = time.process_time()
             predict, parameters = fit(x[train], y[train])
             seconds = time.process_time() - start
-            error = np.sqrt(np.mean((predict(x[test]).ravel() - y[test]) ** 2))
-            figures.append((error, parameters, seconds))
+            figures.append((rmse(predict(x[test]), y[test]), parameters, seconds))
         errors, sizes, times = np.transpose(figures)
         print_row(name, f"{errors.mean():.4g}", f"{sizes.max():,.0f}", f"{times.mean():.1f}")
 

@@ -14,6 +14,7 @@ from markdown_table import print_header, print_row
 from other_fields import black_scholes
 from seven_tables import load
 from sklearn.ensemble import HistGradientBoostingRegressor
+from splits import rmse, splits_of
 
 import uat
 
@@ -72,20 +73,18 @@ def boosted(x, y, shape):
 
 def measure(case, splits):
     """For the free fit, the shaped one and the peer: the mean RMSE, and the mean CPU seconds."""
-    random, figures, warned = np.random.RandomState(1), [], 0
+    figures, warned = [], 0
     fits = (
         lambda x, y: uat.fit(x, y, threads=1, progress=False),
         lambda x, y: uat.fit(x, y, threads=1, progress=False, **case.shape),
         lambda x, y: boosted(x, y, case.shape),
     )
-    for _ in range(splits):
-        train, test = np.split(random.permutation(len(case.x)), [round(0.8 * len(case.x))])
+    for train, test in splits_of(len(case.x), splits):
         for fit in fits:
             start = time.process_time()
             model = fit(case.x[train], case.y[train])
             seconds = time.process_time() - start
-            error = np.sqrt(np.mean((model(case.x[test]).ravel() - case.y[test]) ** 2))
-            figures.append((error, seconds))
+            figures.append((rmse(model(case.x[test]), case.y[test]), seconds))
             if isinstance(model, uat.Network):
                 warned += any("shape" in warning for warning in model.report.warnings)
     return *np.reshape(figures, (splits, len(fits), 2)).mean(axis=0).T, warned

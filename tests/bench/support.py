@@ -62,10 +62,6 @@ SHAPES = {
 }
 
 
-def share_supported(net, x):
-    return np.mean(net.in_support(x))
-
-
 def measure(shape, seed):
     rng = np.random.default_rng(seed)
     rows = rng.permutation(shape(rng))
@@ -75,7 +71,7 @@ def measure(shape, seed):
     net = uat.fit(x, unit.sum(axis=1), hidden=[2], effort=0.05, threads=1)
     box = rng.random((5000, x.shape[1]))
     far = box[KDTree(unit).query(box)[0] > 0.1]
-    return share_supported(net, new), 1 - share_supported(net, lower + width * far)
+    return net.in_support(new).mean(), 1 - net.in_support(lower + width * far).mean()
 
 
 def main():
