@@ -1,4 +1,6 @@
+import compileall
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,6 +13,10 @@ import uat
 
 # A shell starts background jobs with Ctrl-C ignored, and Python then leaves it so.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Under PYTHONDONTWRITEBYTECODE, each Python that a test starts would compile the package again,
+# which takes as long as the rest of its start.
+compileall.compile_dir(Path(uat.__file__).parent, quiet=2)
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +52,36 @@ def run_python():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def library():
+    """The path of the libuat that this process has loaded."""
+    return Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
+
+
+@pytest.fixture(scope="session")
+def linking(library):
+    """A compiler's arguments that link a program to that library."""
+    return [library, f"-Wl,-rpath,{library.parent}"]
+
+
+@pytest.fixture
+def three_threads():
+    """The pool has three threads, however few CPUs there are."""
+    uat.set_num_threads(3)
+    yield
+    uat.set_num_threads(0)
+
+
+@pytest.fixture
+def no_windows():
+    """Matplotlib draws off the screen, and its figures are closed afterwards."""
+    import matplotlib.pyplot as plt  # slow, and most tests need none
+
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
 
 
 @pytest.fixture

@@ -8,16 +8,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import commands
 import uat
-from commands import run  # noqa: F401
 from uncertain_models import approximation, metals, ring, ring_table
+
+run = commands.run  # a fixture
 
 X, Y = ring_table(200, seed=1)
 X.iloc[[3, 7]] = 0  # the ring's middle is in the domain
 
 
 @pytest.fixture
-def command(run):  # noqa: F811
+def command(run):
     ring().save("ring.safetensors")
     uat.Network([2, 3, 2]).save("new.safetensors")
     approximation().save("sine.safetensors")

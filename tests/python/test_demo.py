@@ -1,7 +1,6 @@
 import importlib.util
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,11 +18,9 @@ def figure(label, result):
 
 
 @pytest.fixture
-def timer(root, tmp_path):
-    library = Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
+def timer(root, linking, tmp_path):
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{root}/include"]
     source, program = root / "docs/examples/demo/time_call.c", tmp_path / "time_call"
-    linking = [library, f"-Wl,-rpath,{library.parent}"]
     subprocess.run(["cc", *flags, source, *linking, "-o", program], check=True)
     return program
 

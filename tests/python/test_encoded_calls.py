@@ -14,6 +14,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import uat
+from drawing import legend
 from encoded_models import COLUMNS, FLUIDS, GEARS, INDEXED, NAMES, encoded_network, wrapped_pieces
 
 SHUFFLED = {"other": list("abcd"), **dict(reversed(COLUMNS.items()))}
@@ -165,10 +166,8 @@ def test_what_would_lose_the_encoding_refuses(net, call):
 
 
 @pytest.fixture
-def ax():
-    plt.switch_backend("agg")
-    yield plt.figure().add_subplot()
-    plt.close("all")
+def ax(no_windows):
+    return plt.figure().add_subplot()
 
 
 def test_a_slice_along_a_category_has_a_dot_for_each_label(net, ax):
@@ -182,7 +181,7 @@ def test_a_slice_along_a_category_has_a_dot_for_each_label(net, ax):
 def test_slices_are_named_by_their_labels(net, ax):
     through = [[1, fluid, 0, None, 4] for fluid in ("air", None)]
     uat.plot.slices(net, along="length", through=through, ax=ax)
-    assert [text.get_text() for text in ax.get_legend().texts] == ["fluid = air", "fluid = missing"]
+    assert legend(ax) == ["fluid = air", "fluid = missing"]
 
 
 def test_rows_with_gaps_are_compared(net, ax):

@@ -7,10 +7,8 @@ import numpy as np
 import onnxruntime
 import pytest
 
-import test_plot
 import uat
-
-no_windows = test_plot.no_windows  # a fixture
+from drawing import border_points
 
 BOX, TOLERANCE = ([0, 0], [1, 1]), 1e-4
 X = np.random.default_rng(0).random((5000, 2))
@@ -72,7 +70,7 @@ def test_onnx_meets_the_goal(net, precision, dtype, tmp_path):
     assert_meets_goal(session.run(None, {"x": X.astype(dtype)})[0])
 
 
+@pytest.mark.usefixtures("no_windows")
 def test_the_plot_has_the_borders(net):
-    red = [each for each in uat.plot.cells(net).collections if each.get_zorder() == 3]
-    points = np.vstack([path.vertices for each in red for path in each.get_paths()])
+    points = border_points(uat.plot.cells(net))
     assert set(np.hypot(*points.T).round(2)) == {0.6, 1.2}

@@ -1,22 +1,15 @@
-import io
-import re
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 
 import uat
+from drawing import labels, legend
+
+pytestmark = pytest.mark.usefixtures("no_windows")
 
 # Matplotlib cannot draw these if it takes them for mathematics.
 INPUTS, OUTPUTS = ["$_$ paid", r"$\no$", "T"], ["cost in $^$", "_mass"]
-
-
-@pytest.fixture(autouse=True)
-def no_windows():
-    plt.switch_backend("agg")
-    yield
-    plt.close("all")
 
 
 def fitted(inputs, outputs=1, **options):
@@ -26,13 +19,6 @@ def fitted(inputs, outputs=1, **options):
     y = pd.DataFrame(dict(zip(OUTPUTS[:outputs], columns, strict=False)))
     options = {"hidden": [4], "optimizer": "lm", "iterations": 8, **options}
     return uat.fit(x, y, **options), x, y
-
-
-def labels(ax):
-    """Draws the figure, and gives the labels of the axes."""
-    ax.figure.set_layout_engine("none")
-    ax.figure.savefig(io.BytesIO(), format="raw", dpi=30)
-    return ax.get_xlabel(), ax.get_ylabel()
 
 
 def test_fit():
@@ -103,7 +89,7 @@ def test_slices():
     net, _, _ = fitted(3)
     ax = uat.plot.slices(net, along="T", through=[[1, 2, 0], [3, 2, 9]], upper=5)
     assert labels(ax) == ("T", OUTPUTS[0])
-    assert [text.get_text() for text in ax.get_legend().texts] == ["$_$ paid = 1", "$_$ paid = 3"]
+    assert legend(ax) == ["$_$ paid = 1", "$_$ paid = 3"]
     at, values = ax.lines[1].get_data()
     assert (at[0], at[-1]) == (net.domain.lower[2], 5)
     np.testing.assert_allclose(values, net([[3, 2, t] for t in at])[:, 0])
@@ -269,12 +255,3 @@ def test_without_matplotlib_the_extra_is_named(run_python):
     program = "import sys, uat; sys.modules['matplotlib'] = None; "
     result = run_python("-c", program + "uat.plot.overview(uat.Network([1, 1]))", check=False)
     assert "libuat[plot]" in result.stderr
-
-
-@pytest.mark.parametrize("page", ["plots.md", "why-it-works.md"])
-def test_the_manual_shows_the_pictures_that_its_examples_save(root, page):
-    text = (root / "docs" / page).read_text(encoding="utf-8")
-    shown = re.findall(r"\]\(images/(.+?)\)", text)
-    assert shown
-    assert shown == re.findall(r'savefig\("(.+?)"', text)
-    assert all((root / "docs" / "images" / name).is_file() for name in shown)

@@ -4,12 +4,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-import test_plot
 import uat
+from drawing import border_points, is_white, labels, notes
 from piece_models import labels_of, sample_model
-from test_plot import labels
 
-no_windows = test_plot.no_windows  # a fixture
+pytestmark = pytest.mark.usefixtures("no_windows")
 
 PIXEL = 0.004  # a step of the grid, at most
 
@@ -38,8 +37,7 @@ def test_cells_along_two_inputs():
     assert labels(ax) == ("x[0]", "x[1]")
     assert ax.get_title() == "3 pieces"
     np.testing.assert_allclose(marked(ax, "seams"), [[[1.1, 1.3], [1.7, 1.3]]], atol=PIXEL)
-    red = [each for each in ax.collections if each.get_zorder() == 3]
-    x, y = np.vstack([path.vertices for each in red for path in each.get_paths()]).T
+    x, y = border_points(ax).T
     distances = abs(np.array([np.log(x) + y - 1, x - 1.1, x - 1.7, y - 1.3]))
     assert distances.min(axis=0).max() < PIXEL
     assert set(distances.argmin(axis=0)) == {0, 1, 2, 3}
@@ -48,16 +46,13 @@ def test_cells_along_two_inputs():
 @pytest.mark.parametrize("plot", [uat.plot.contours, uat.plot.cells])
 def test_what_is_outside_the_domain_is_blank(plot):
     ax = plot(sample_model(inputs=2))
-    ax.figure.canvas.draw()
-    picture = np.asarray(ax.figure.canvas.buffer_rgba())[::-1]
     for point in [0.8, 1.8], [0.8, 0.7], [1.4, 1.8]:
-        across, up = ax.transData.transform(point).astype(int)
-        assert (picture[up, across] == 255).all() == (labels_of(np.array([point]))[0] < 0)
+        assert is_white(ax, point) == (labels_of(np.array([point]))[0] < 0)
 
 
 def test_a_plot_that_is_all_outside_says_so():
     ax = uat.plot.cells(sample_model(), through=[1, 1, 2], lower=0.6, upper=1)
-    assert [text.get_text() for text in ax.texts] == ["no values here"]
+    assert notes(ax) == ["no values here"]
     assert ax.get_xlim() == (0.6, 1)
     assert labels(uat.plot.slices(sample_model(), along=1, through=[1, 1, 2], output=1))
 

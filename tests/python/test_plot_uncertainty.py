@@ -4,22 +4,10 @@ import numpy as np
 import pytest
 
 import uat
-from test_plot import no_windows  # noqa: F401
+from drawing import is_white, legend, notes
 from uncertain_models import QUICK, approximation, metals, ring, stretches, stretches_table
 
-
-def legend(ax):
-    return [text.get_text() for text in ax.get_legend().texts]
-
-
-def notes(ax):
-    return [text.get_text() for text in ax.texts]
-
-
-def is_white(ax, point):
-    ax.figure.canvas.draw()
-    across, up = ax.transData.transform(point).astype(int)
-    return (np.asarray(ax.figure.canvas.buffer_rgba())[::-1][up, across] == 255).all()
+pytestmark = pytest.mark.usefixtures("no_windows")
 
 
 def test_a_curve_has_its_band_and_is_blank_without_support():

@@ -1,9 +1,7 @@
 """Each release's pickles and Python examples. Other languages and pages are beside today's."""
 
 import pickle
-import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,14 +67,12 @@ def test_the_step_by_step_loop(release, run_python):
     assert "held-out RMSE" in run_python(*examples(release, "step_by_step.py")).stdout
 
 
-def test_steam(release, root, run_python, tmp_path):
+def test_steam(release, root, linking, run_python, tmp_path):
     script, source = examples(release, "steam/make_model.py", "steam/temperature.c")
     coolprop = pytest.importorskip("CoolProp.CoolProp")
     model, program = tmp_path / "steam.safetensors", tmp_path / "temperature"
     run_python(script, model)
-    library = Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
-    linking = [library, f"-Wl,-rpath,{library.parent}", "-lm"]
-    subprocess.run(["cc", f"-I{root}/include", source, *linking, "-o", program], check=True)
+    subprocess.run(["cc", f"-I{root}/include", source, *linking, "-lm", "-o", program], check=True)
     enthalpy = coolprop.PropsSI("H", "T", 823.4, "P", 7.5e6, "Water") / 1e3
     printed = subprocess.check_output([program, model, str(enthalpy), "7.5"], text=True)
     assert float(printed.split()[0]) == pytest.approx(823.4, abs=1e-3)

@@ -5,7 +5,6 @@ import importlib.util
 import io
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -48,10 +47,8 @@ def fortran_command(root, library):
 
 
 @pytest.fixture(scope="module", params=[c_command, fortran_command], ids=["c", "fortran"])
-def state(request, root, made):
+def state(request, root, made, library, linking):
     path, program = made[0], made[0].with_name(request.param.__name__)
-    library = Path(re.search(r"/.*/libuat\.so.*", Path("/proc/self/maps").read_text())[0])
-    linking = [library, f"-Wl,-rpath,{library.parent}"]
     subprocess.run([*request.param(root, library), *linking, "-o", program], check=True)
     return lambda *point: subprocess.run(
         [program, path, *map(str, point)], capture_output=True, text=True

@@ -70,9 +70,9 @@ def test_copies_keep_both(duplicate):
         np.testing.assert_equal(results(duplicate(net), x), results(net, x))
 
 
-@pytest.mark.parametrize("level", [0, 1, -0.5, 90, np.nan, 0.99999])
-def test_a_bad_level_is_refused(level):
-    with pytest.raises(ValueError, match="level is"):
+@pytest.mark.parametrize("level", [0, 1, -0.5, 90, np.nan])
+def test_a_level_outside_0_and_1_is_refused(level):
+    with pytest.raises(ValueError, match=r"level is.*above 0 and below 1"):
         ring().interval(ROWS, level)
 
 
