@@ -1,16 +1,15 @@
 """Models that between them have every part, each with rows that try it, and awkward names."""
 
 import contextlib
-from pathlib import Path
 
 import numpy as np
 
 import uat
 from encoded_models import INDEXED, encoded_network, wrapped_pieces
 from exported_networks import ACTIVATIONS, rows_for, scaled_network
+from grouped_models import GROUPS_FILE, encoded_groups
 from model_files import read, write
 from piece_models import sample_model, sample_parts, without_tests
-from test_format_groups import encoded_groups
 
 TEXTS = [
     "a\"b'c<d>&amp;]]>",
@@ -52,7 +51,6 @@ def _arc():
     return uat.Network.from_bytes(write(metadata, tensors))
 
 
-_GROUPS = Path(__file__).parent / "files/format-2-groups.safetensors"
 CASES = {
     "deep": lambda: _plain(scaled_network([3, *[4] * len(ACTIVATIONS), 2], ACTIVATIONS)),
     "gated": lambda: _plain(
@@ -65,7 +63,7 @@ CASES = {
     "mixed_pieces": lambda: _in_box(sample_model(outputs=5, combinations=2, activation="relu")),
     "wrapped_pieces": lambda: _in_box(wrapped_pieces()),
     "one_piece": lambda: _in_box(uat.Network.from_bytes(write(*without_tests(*sample_parts())))),
-    "groups": lambda: _in_box(uat.load(_GROUPS)),
+    "groups": lambda: _in_box(uat.load(GROUPS_FILE)),
     "encoded_groups": lambda: (encoded_groups(), INDEXED),
 }
 

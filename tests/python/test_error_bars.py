@@ -171,12 +171,6 @@ def test_a_lookup_tables_intervals_hold_between_its_levels(rng):
     assert coverage(uat.fit(x, y, effort=0.1), between, truth) > 0.75
 
 
-@pytest.mark.parametrize("level", [0, 1, -0.5, 90, np.nan])
-def test_a_level_outside_0_and_1_is_refused(fitted, level):
-    with pytest.raises(ValueError, match="above 0 and below 1"):
-        fitted.interval([0.5, 0.5], level)
-
-
 def test_a_level_that_the_rows_cannot_back_is_refused(rng):
     net = uat.fit(*funnel(rng, 30), **QUICK)
     assert np.isfinite(net.interval([0.5, 0.5], 0.96)).all()

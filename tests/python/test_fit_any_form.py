@@ -5,15 +5,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
+from fit_measures import rmse
 
 QUICK = {"effort": 0.05, "form": "any"}
 SMALL = {"hidden": [8], "activation": "tanh", "effort": 0.1, "form": "any"}
 RANDOM = np.random.default_rng(0)
 X, NEW = RANDOM.random((1200, 2)), RANDOM.uniform(0.02, 0.98, (2000, 2))
-
-
-def rmse(net, x, y):
-    return np.sqrt(np.mean((net(x) - y.reshape(len(y), -1)) ** 2, axis=0))
 
 
 def ripples(x):

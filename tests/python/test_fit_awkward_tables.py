@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import uat
+from fit_measures import rmse
 
 RANDOM = np.random.default_rng(0)
 X, FRESH = RANDOM.random((300, 2)), RANDOM.random((2000, 2))
@@ -17,7 +18,7 @@ NOISY = truth(X) + 0.05 * RANDOM.normal(size=len(X))
 
 
 def error(net):
-    return np.sqrt(np.mean((net(FRESH)[:, 0] - truth(FRESH)) ** 2))
+    return rmse(net, FRESH, truth(FRESH))
 
 
 def test_unrelated_levels_are_learnt_as_a_category_and_else_reported():
@@ -59,7 +60,7 @@ def test_a_hundred_outputs():
     def curves(x):
         return np.sin(3 * x[:, :1] + 4 * np.linspace(0, 1, 100) * x[:, 1:])
 
-    net = uat.fit(X, curves(X), effort=0.2)
+    net = uat.fit(X, curves(X), effort=0.03)
     assert np.sqrt(np.mean((net(FRESH) - curves(FRESH)) ** 2)) < 0.015
 
 
@@ -67,12 +68,3 @@ def test_members_are_kept_on_a_few_rows_or_refused():
     assert uat.fit(X[:8], NOISY[:8], members=3).report.members == 3
     with pytest.raises(ValueError, match="max_parameters"):
         uat.fit(X, NOISY, hidden=[4], members=8, max_parameters=40)
-
-
-def test_a_stop_before_the_first_step_gives_the_mean():
-    net = uat.fit(X, NOISY, progress=lambda _: True)
-    np.testing.assert_allclose(net(FRESH), NOISY.mean())
-
-
-def test_a_list_names_the_activation_of_a_single_layer():
-    assert uat.Network.from_layers([([[1.0]], None)], ["tanh"]).activations == ("tanh",)

@@ -7,14 +7,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
+from fit_measures import rmse
 
 ALL_SEEDS = bool(os.environ.get("UAT_ALL_SEEDS"))
 XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 GRID = np.linspace(0.02, 0.98, 200)
-
-
-def rmse(predictions, truth):
-    return np.sqrt(np.mean((predictions.reshape(truth.shape) - truth) ** 2, axis=0))
 
 
 @pytest.mark.parametrize("seed", range(20 if ALL_SEEDS else 1))
@@ -22,7 +19,7 @@ def test_a_smooth_table_gives_digits(seed):
     x = np.random.default_rng(seed).random((2500, 2))
     y = x[:, 0] + (2 * x[:, 1] - 1) ** 2
     net = uat.fit(x[:500], y[:500], seed=seed)
-    assert rmse(net(x[500:]), y[500:]) < 1e-3 * np.ptp(y)
+    assert rmse(net, x[500:], y[500:]) < 1e-3 * np.ptp(y)
 
 
 @pytest.mark.parametrize(
@@ -31,14 +28,14 @@ def test_a_smooth_table_gives_digits(seed):
 def test_units_do_not_matter(offset, sizes):
     x = np.linspace(0, 1, 60)
     net = uat.fit(x + offset, np.outer(x**2, sizes))
-    assert max(rmse(net(GRID + offset), np.outer(GRID**2, sizes)) / sizes) < 1e-5
+    assert max(rmse(net, GRID + offset, np.outer(GRID**2, sizes)) / sizes) < 1e-5
 
 
 def test_a_constant_input_has_no_effect():
     x = np.linspace(0, 1, 30)
     net = uat.fit(np.c_[np.full(30, 7.0), x], x**2, effort=0.2)
     assert net.report.unused_inputs == [0]
-    assert rmse(net(np.c_[100 * GRID, GRID]), GRID**2) < 1e-3
+    assert rmse(net, np.c_[100 * GRID, GRID], GRID**2) < 1e-3
 
 
 @pytest.mark.parametrize("value", [0, 0.1, -3e200])
@@ -76,7 +73,7 @@ def test_a_wide_network_does_not_learn_noise(seed):
     x, grid = np.linspace(-3, 3, 40), np.linspace(-3, 3, 500)
     net = uat.fit(x, np.sin(x) + np.random.default_rng(seed).normal(0, 0.1, 40), hidden=50)
     assert net.widths == (1, 50, 1)
-    assert rmse(net(grid), np.sin(grid)) < 0.1
+    assert rmse(net, grid, np.sin(grid)) < 0.1
 
 
 def test_pure_noise_gives_about_the_mean(rng):
@@ -89,7 +86,7 @@ def test_useless_columns_are_not_learnt(rng):
     x = rng.uniform(-1, 1, (1200, 12))
     clean = np.sin(3 * x[:, 2]) + x[:, 7] ** 2
     net = uat.fit(x[:200], clean[:200] + rng.normal(0, 0.1, 200), effort=0.3)
-    assert rmse(net(x[200:]), clean[200:]) < 0.06
+    assert rmse(net, x[200:], clean[200:]) < 0.06
     assert not {2, 7} & set(net.report.unused_inputs)
 
 
@@ -112,17 +109,14 @@ def test_the_users_choices_are_kept(rng):
     assert {name: net.report[name] for name in choices} == choices
 
 
+@pytest.mark.usefixtures("three_threads")
 def test_the_seed_and_not_the_threads_decides_the_bits(rng):
     x = rng.random((300, 3))
     y = np.sin(4 * x[:, 0]) * x[:, 1] + rng.normal(0, 0.05, 300)
-    try:
-        uat.set_num_threads(3)
-        one, three, other = (
-            uat.fit(x, y, effort=0.05, threads=threads, seed=seed)
-            for threads, seed in [(1, 0), (3, 0), (3, 1)]
-        )
-    finally:
-        uat.set_num_threads(0)
+    one, three, other = (
+        uat.fit(x, y, effort=0.05, threads=threads, seed=seed)
+        for threads, seed in [(1, 0), (3, 0), (3, 1)]
+    )
     assert_array_equal(one.parameters, three.parameters)
     assert one.report.held_out_rmse == three.report.held_out_rmse
     assert not np.array_equal(one(x), other(x))

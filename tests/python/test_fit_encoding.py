@@ -7,14 +7,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 import uat
+from fit_measures import rmse, warns
 from model_files import read
 
 SMALL = {"optimizer": "lm", "hidden": [8], "iterations": 40}
 BRIEF = {"optimizer": "lm", "hidden": [2], "iterations": 1}
-
-
-def rmse(net, x, y):
-    return np.sqrt(np.mean((net(x)[:, 0] - y) ** 2))
 
 
 def test_hundreds_of_labels_change_levels_and_slopes(rng):
@@ -42,7 +39,7 @@ def test_rare_labels_cost_the_others_no_digits(rng):
     x[:3, 0] = 7, 8, 9
     net = uat.fit(x, x[:, 0] ** 2 * 0.1 + np.sin(x[:, 1]), categories=[0], effort=0.2)
     assert rmse(net, [[2, 0.123]], 0.4 + np.sin(0.123)) < 1e-3
-    assert any('"7", "8", "9"' in warning for warning in net.report.warnings)
+    assert warns(net, '"7", "8", "9"')
 
 
 def test_a_fold_is_tested_on_labels_that_it_lacks(rng):
@@ -101,7 +98,7 @@ def test_a_gap_that_no_row_had_is_a_typical_angle(rng):
     x = rng.uniform(1, 2, (60, 2))
     net = uat.fit(x, x.sum(axis=1), missing=[0], periodic={0: 360}, **SMALL)
     assert net([np.nan, 1.5])[0] == pytest.approx(3, abs=0.2)
-    assert any("No row has a gap" in warning for warning in net.report.warnings)
+    assert warns(net, "No row has a gap")
 
 
 def test_an_output_that_is_never_known_is_refused(rng):

@@ -8,12 +8,11 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-import test_cli
+import commands
 import uat
-from test_ranks import the_exception, the_network
-from thread_ranks import on_ranks
+from thread_ranks import on_ranks, the_exception, the_network
 
-run = test_cli.run  # a fixture
+run = commands.run  # a fixture
 
 
 def runs_with_offsets(count, seed):

@@ -4,15 +4,8 @@ import numpy as np
 import pytest
 
 import uat
+from fit_measures import rmse, warns
 from thread_ranks import on_ranks
-
-
-def rmse(net, x, y):
-    return np.sqrt(np.mean((net(x)[:, 0] - y) ** 2))
-
-
-def warns(net, words):
-    return any(words in warning for warning in net.report.warnings)
 
 
 def grid(*axes):

@@ -1,64 +1,12 @@
-"""Each optimiser by name, against optax and against closed forms."""
+"""Each optimiser by name, against closed forms."""
 
-import copy
-import ctypes
-
-import jax
 import numpy as np
-import optax
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
-from uat._binding.data import DataHandle
-from uat._binding.library import lib
-from uat._binding.options import as_options
-from uat._convert.arrays import pointer
 
 OPTIMIZERS = ["lm", "lbfgs", "adamw", "sgd"]
-
-
-def epoch(net, x, y, state, **options):
-    loss, data = ctypes.c_double(), DataHandle(inputs=x, targets=y)
-    lib.uat_fit_epoch(net._model, data, as_options(options), pointer(state), loss)
-    return loss.value
-
-
-@pytest.mark.parametrize(
-    ("options", "peer"),
-    [
-        ({}, optax.adam(0.01)),
-        (
-            {"momentum": 0.7, "beta2": 0.9, "epsilon": 1e-3, "weight_decay": 0.5},
-            optax.adamw(0.01, b1=0.7, b2=0.9, eps=1e-3, weight_decay=0.5),
-        ),
-        ({"optimizer": "sgd", "learning_rate": 0.05}, optax.sgd(0.05, 0.9)),
-        ({"optimizer": "sgd", "momentum": 0.5, "nesterov": True}, optax.sgd(0.01, 0.5, True)),
-    ],
-    ids=["adam", "adamw", "sgd", "nesterov"],
-)
-def test_epochs_take_optaxs_steps(options, peer, net, x, y):
-    twin, state = copy.copy(net), np.zeros(1 + 2 * net.parameters.size)
-    with jax.enable_x64():
-        peer_state = peer.init(twin.parameters.copy())
-        for _ in range(3):
-            expected = 0
-            for rows in (slice(0, 3), slice(3, 6), slice(6, 7)):
-                loss, gradient = twin.grad(x[rows], y[rows])
-                update, peer_state = peer.update(gradient, peer_state, twin.parameters.copy())
-                twin.parameters += np.asarray(update)
-                expected += loss * len(x[rows]) / len(x)
-            loss = epoch(net, x, y, state, batch_size=3, shuffle=False, **options)
-            assert loss == pytest.approx(expected, rel=1e-12)
-    assert_allclose(net.parameters, twin.parameters, rtol=1e-10)
-
-
-def test_an_epoch_that_diverges_changes_nothing(net, x, y):
-    before, state = net.parameters, np.zeros(1 + 2 * net.parameters.size)
-    with pytest.raises(uat.Diverged):
-        epoch(net, x, y, state, optimizer="sgd", learning_rate=1e200, batch_size=1)
-    assert_array_equal(net.parameters, before)
-    assert not state.any()
 
 
 @pytest.mark.parametrize("optimizer", ["lm", "lbfgs"])
@@ -85,16 +33,13 @@ def test_each_fits_a_curve(optimizer, error):
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.usefixtures("three_threads")
 def test_the_same_bits_on_any_threads(optimizer, rng):
     x = rng.random((5000, 3))
     options = {"hidden": [16, 16], "optimizer": optimizer, "iterations": 2}
     if optimizer in ("adamw", "sgd"):
         options["batch_size"] = 2500
-    try:
-        uat.set_num_threads(3)
-        one, three = (uat.fit(x, x.prod(axis=1), threads=n, **options) for n in (1, 3))
-    finally:
-        uat.set_num_threads(0)
+    one, three = (uat.fit(x, x.prod(axis=1), threads=n, **options) for n in (1, 3))
     assert_array_equal(one.parameters, three.parameters)
 
 

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
 
@@ -48,10 +48,10 @@ def test_cancelling_gives_the_best_so_far(optimizer):
     assert net.report.training_rmse == pytest.approx(np.sqrt(np.mean((net(X) - Y) ** 2)))
 
 
-def test_cancelling_at_once():
+def test_cancelling_at_once_gives_the_mean():
     net = uat.fit(X, Y, progress=lambda _: True)
     assert net.report.stop_reason == "cancelled"
-    assert np.isfinite(net(X)).all()
+    assert_allclose(net(2 * X), Y.mean())
 
 
 def test_an_exception_reaches_the_caller_with_the_network():

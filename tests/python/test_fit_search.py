@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 import uat
+from fit_measures import rmse, warns
 from thread_ranks import on_ranks
-
-
-def rmse(net, x, y):
-    return np.sqrt(np.mean((net(x).reshape(y.shape) - y) ** 2))
 
 
 def test_an_exact_wave_is_exact_between_its_samples():
@@ -27,7 +24,7 @@ def test_harmonics_beyond_the_sampling_rate_are_not_taken_for_their_aliases():
 def test_a_cycle_known_at_a_few_phases_gets_a_warning():
     steps = np.arange(120.0)
     net = uat.fit(steps, steps % 8, effort=0.05)
-    assert any("only a few phases" in warning for warning in net.report.warnings)
+    assert warns(net, "only a few phases")
 
 
 def test_a_noisy_wave_across_two_inputs_is_found_on_ranks_too(rng):
@@ -85,7 +82,7 @@ def test_jacobians_that_disagree_lose_their_weight(sloped):
     x, y, slopes, fresh = sloped
     net = uat.fit(x, y, jacobians=1.2 * slopes, effort=0.1)
     assert net.report.jacobian_weight < 1e-3
-    assert any("may disagree" in warning for warning in net.report.warnings)
+    assert warns(net, "may disagree")
     forced = uat.fit(x, y, jacobians=1.2 * slopes, jacobian_weight=1, effort=0.1)
     assert forced.report.jacobian_weight == 1
     assert rmse(net, *fresh) < rmse(forced, *fresh) / 20

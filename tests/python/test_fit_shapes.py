@@ -1,46 +1,11 @@
 """Fits with `increasing`, `decreasing` and `convex`. test_ranks.py has those on several ranks."""
 
-import copy
-import json
-import pickle
-
 import numpy as np
-import pandas as pd
 import pytest
+from sklearn.isotonic import IsotonicRegression
 
-import model_files
 import uat
-from uat._cli import main
-
-QUICK = {"optimizer": "lm", "hidden": [4], "iterations": 8}
-X = np.random.default_rng(0).uniform(1, 2, (40, 3))
-Y = X[:, 0] ** 2 - X[:, 1] + np.sin(3 * X[:, 2])
-FRAME = pd.DataFrame(X, columns=["a", "b", "c"])
-NOTHING = {"increasing": {}, "decreasing": {}, "convex": {}}
-
-
-def assert_no_breach(net, x, shape):
-    """Tests chords from these rows, some of which end far outside the domain."""
-    random = np.random.default_rng(0)
-    x = np.repeat(np.asarray(x, float), 10, axis=0)
-    for word, by_output in shape.items():
-        for output, inputs in by_output.items():
-            for moved in [inputs] if word == "convex" else [[it] for it in inputs]:
-                near, far = x.copy(), x.copy()
-                for end in near, far:
-                    end[:, moved] *= 10 ** random.uniform(-1, 1, (len(x), len(moved)))
-                start, middle, end = (net(it)[:, output] for it in (near, (near + far) / 2, far))
-                rounding = 1e-11 * (1 + abs(start) + abs(end))
-                if word == "convex":
-                    assert not np.any(middle > (start + end) / 2 + rounding)
-                else:
-                    rise = (end - start) * np.sign(far - near)[:, moved[0]]
-                    assert not np.any((rise if word == "increasing" else -rise) < -rounding)
-
-
-def assert_guaranteed(net, x, **shape):
-    assert net.guaranteed_shape == NOTHING | shape
-    assert_no_breach(net, x, shape)
+from shape_checks import FRAME, QUICK, X, Y, assert_guaranteed
 
 
 def contradictions(net):
@@ -109,8 +74,6 @@ def test_an_s_curve_in_one_input_goes_with_convexity_in_another(rng):
 
 
 def test_contradicting_data_get_the_best_monotone_model_and_a_warning():
-    from sklearn.isotonic import IsotonicRegression
-
     x = np.linspace(0, 1, 120)
     y = 2 * x + 0.5 * np.sin(4 * np.pi * x)
     net = uat.fit({"dose": x}, y, increasing="dose", effort=0.3)
@@ -205,134 +168,6 @@ def test_threads_change_no_bit():
     assert np.array_equal(one.parameters, two.parameters)
 
 
-@pytest.fixture(scope="module")
-def shaped():
-    y = pd.DataFrame({"p": Y, "q": X[:, 1]})
-    return uat.fit(FRAME, y, increasing={"p": "a", "q": ["b"]}, convex={"p": ["a", 1]}, **QUICK)
-
-
-def test_the_report_and_the_file_record_it(shaped):
-    assert shaped.report.shape == [
-        {"outputs": [0], "increasing": [0], "decreasing": [], "convex": [0, 1]},
-        {"outputs": [1], "increasing": [1], "decreasing": [], "convex": []},
-    ]
-    assert "Guaranteed      p: increasing in a; convex in a, b" in str(shaped.report)
-    expected = NOTHING | {"increasing": {"p": ["a"], "q": ["b"]}, "convex": {"p": ["a", "b"]}}
-    for same in copy.copy(shaped), pickle.loads(pickle.dumps(shaped)):
-        assert same.guaranteed_shape == expected
-    assert json.loads(model_files.read(shaped.to_bytes())[0]["shape"]) == shaped.report.shape
-
-
-def test_a_change_to_the_function_clears_it_and_a_new_domain_does_not(shaped):
-    for name, value in ("parameters", 0 * shaped.parameters), ("input_scaling", (0, -1, False)):
-        net = copy.copy(shaped)
-        setattr(net, name, value)
-        assert net.guaranteed_shape == NOTHING
-        assert "shape" not in model_files.read(net.to_bytes())[0]
-    net = copy.copy(shaped)
-    net.domain = [-9] * 3, [9] * 3
-    assert net.guaranteed_shape == shaped.guaranteed_shape
-
-
-@pytest.mark.parametrize(
-    ("change", "text"),
-    [
-        ({"increasing": [0, 2]}, "do not prove"),
-        ({"decreasing": [0]}, "do not prove"),
-        ({"convex": [3]}, "indices must rise, from 0 to 2"),
-        ({"convex": [1, 0]}, "indices must rise"),
-        ({"outputs": [0, 1]}, "output 1 twice"),
-    ],
-    ids=str,
-)
-def test_a_file_cannot_claim_what_its_weights_do_not_prove(shaped, change, text):
-    metadata, tensors = model_files.read(shaped.to_bytes())
-    first, second = json.loads(metadata["shape"])
-    metadata["shape"] = json.dumps([first | change, second])
-    with pytest.raises(ValueError, match=text):
-        uat.Network.from_bytes(model_files.write(metadata, tensors))
-
-
-def test_a_model_is_continued_with_its_shape_only_if_that_is_asked_for(shaped):
-    y = pd.DataFrame({"p": Y + 1, "q": -X[:, 1]})
-    net = uat.fit(FRAME, y, start=shaped, iterations=20, **shaped.guaranteed_shape)
-    assert net.guaranteed_shape == shaped.guaranteed_shape
-    assert net.report.training_rmse_by_output[0] < 0.3
-    assert_no_breach(net, X, {"increasing": {0: [0], 1: [1]}, "convex": {0: [0, 1]}})
-    assert uat.fit(FRAME, y, start=shaped, iterations=2).guaranteed_shape == NOTHING
-    with pytest.raises(ValueError, match="start model's weights do not prove"):
-        uat.fit(FRAME, y, start=shaped, increasing="c")
-
-
-def test_rows_that_no_new_model_could_be_fitted_to_can_continue_one(shaped):
-    y = pd.DataFrame({"p": Y, "q": np.nan})
-    options = {"iterations": 2, "missing_targets": True, **shaped.guaranteed_shape}
-    net = uat.fit(FRAME, y, start=shaped, **options)
-    assert net.guaranteed_shape == shaped.guaranteed_shape
-    assert "was not tested" in net.report.warnings[-1]
-
-
 def test_a_large_table_is_tested_on_some_of_its_rows(rng):
     x = rng.uniform(-1, 1, 30_000)
     assert contradictions(uat.fit(x, -x, increasing=True, effort=0.01, **QUICK))
-
-
-REFUSED = {
-    "both have input 'a'": {"increasing": "a", "decreasing": ["a", "b"]},
-    "input 'c', which is a category": {"convex": "c", "categories": "c"},
-    "input 'b', which has a period": {"decreasing": "b", "periodic": {"b": 1}},
-    "through a logarithm": {"convex": "a", "log_inputs": "a"},
-    '"activation" has silu': {"increasing": "a", "activation": "silu"},
-    '"activation" has tanh': {"convex": "a", "activation": "tanh"},
-    '"output_activation" has sigmoid': {"convex": "a", "output_activation": "sigmoid"},
-    'needs option "hidden"': {"increasing": True, "activation": "tanh,relu", "optimizer": "lm"},
-    "2 different shapes": {"increasing": {0: "a"}, "hidden": [1]},
-    "increasing names 'z'": {"increasing": "z"},
-    "convex has column 3": {"convex": [3]},
-    "as an output, has column 2": {"convex": {2: "a"}},
-}
-
-
-@pytest.mark.parametrize("text", REFUSED)
-def test_what_cannot_be_guaranteed_is_refused_before_any_work(text):
-    with pytest.raises(ValueError, match=text):
-        uat.fit(FRAME.round(), np.c_[Y, Y], progress=pytest.fail, **REFUSED[text])
-
-
-def test_there_is_a_limit_on_different_shapes():
-    subsets = {at: [bool(at >> bit & 1) for bit in range(9)] for at in range(300)}
-    with pytest.raises(ValueError, match="limit of 256"):
-        uat.fit(np.eye(9), np.ones((9, 300)), increasing=subsets)
-
-
-def test_the_estimator_takes_a_shape():
-    from sklearn.base import clone
-
-    from uat.sklearn import Regressor
-
-    estimator = clone(Regressor(effort=0.02, decreasing=["b"], convex="a")).fit(FRAME, Y)
-    assert estimator.network_.guaranteed_shape["convex"] == {0: ["a"]}
-    assert_no_breach(estimator.network_, X, {"decreasing": {0: [1]}, "convex": {0: [0]}})
-
-
-def test_the_command_takes_a_shape_and_shows_it(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    FRAME.assign(p=Y, q=X[:, 1]).to_csv("t.csv", index=False)
-    fit = "fit t.csv --target p,q -o m.safetensors --optimizer lm --hidden 4 --iterations 5"
-    assert main(f"{fit} --increasing a --convex p:1,b --decreasing p:b".split()) == 0
-    line = "p: increasing in a; decreasing in b; convex in a, b\n                q: increasing in a"
-    assert line in capsys.readouterr().out
-
-    net = uat.load("m.safetensors")
-    net.domain = [0] * 3, [3] * 3
-    net.save("m.safetensors")
-    assert main(["info", "m.safetensors"]) == 0
-    assert line in capsys.readouterr().out
-    assert main(f"{fit} --increasing a --decreasing q:a".split()) == 2
-    assert "both have input 'a'" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("numbers", [[0, 0, 1], [1, 0, -1]])
-def test_numbers_that_look_like_flags_are_refused(numbers, rng):
-    with pytest.raises(ValueError, match="use True and False"):
-        uat.fit(rng.random((20, 3)), rng.random(20), increasing=numbers)

@@ -5,10 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
-
-
-def rmse(net, x, truth):
-    return np.sqrt(np.mean((net(x)[:, 0] - truth) ** 2))
+from fit_measures import rmse
 
 
 def skewed_table(rng, rows):

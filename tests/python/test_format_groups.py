@@ -3,20 +3,17 @@
 import ctypes
 import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
-from encoded_models import ENCODING, FEATURES, INDEXED, encoded_network, with_encoding
-from exported_networks import scaled_network
+from encoded_models import INDEXED
+from grouped_models import GROUPS_FILE, encoded_groups
 from model_files import read, write
 from test_to_c import C99, CPP, DTYPES, PRECISIONS, run
 
-# A network for outputs 1 and 3, pieces for 0 and 4, and a network for 2.
-FILE = Path(__file__).parent / "files/format-2-groups.safetensors"
 X = np.array([[0.7, 1.0, 0.6], [1.9, 0.5, 1.5]])
 Y = [
     [
@@ -51,30 +48,9 @@ def groups_of(metadata, tensors):
         yield outputs, uat.Network.from_bytes(alone)._by_index()
 
 
-def joined(files, of_output):
-    """The metadata and tensors of these models as groups, by docs/file-format.md alone."""
-    tensors, activations = {"groups.of_output": np.int32(of_output)}, []
-    for index, (metadata, own) in enumerate(files):
-        activations.append(json.loads(metadata["activations"]))
-        for name, values in own.items():
-            tensors[name if name.startswith("domain") else f"groups.{index}.{name}"] = values
-    tensors["groups.activation_counts"] = np.int32(list(map(len, activations)))
-    head = {"required_features": ["output_groups"], "activations": np.hstack(activations).tolist()}
-    head |= {"input_names": [], "output_names": []}
-    return metadata | {"format_version": "2"} | {k: json.dumps(head[k]) for k in head}, tensors
-
-
-def encoded_groups():
-    networks = scaled_network([FEATURES, 5, 1], "silu"), scaled_network([FEATURES, 4, 3, 2])
-    metadata, tensors = joined([read(it.to_bytes()) for it in networks], [1, 0, 1])
-    shared = read(encoded_network().to_bytes())[1]
-    tensors |= {name: it for name, it in shared.items() if name.startswith(("encoding", "domain"))}
-    return with_encoding(metadata, tensors, ENCODING)
-
-
 @pytest.fixture(scope="module")
 def net():
-    return uat.load(FILE)
+    return uat.load(GROUPS_FILE)
 
 
 @pytest.fixture(params=["with pieces", "encoded"])
@@ -86,7 +62,7 @@ def case(request, net, rng):
 
 def test_it_gives_the_same_outputs_and_is_saved_unchanged(net):
     assert_allclose(net(X), Y, rtol=1e-13)
-    assert net.to_bytes() == pickle.loads(pickle.dumps(net)).to_bytes() == FILE.read_bytes()
+    assert net.to_bytes() == pickle.loads(pickle.dumps(net)).to_bytes() == GROUPS_FILE.read_bytes()
 
 
 @pytest.mark.parametrize("dtype", DTYPES.values())
@@ -106,7 +82,7 @@ def test_a_batch_of_several_chunks_keeps_its_rows_in_order(net, rng):
 
 
 def test_its_cells_are_those_of_its_pieces(net):
-    _, pieces = list(groups_of(*read(FILE.read_bytes())))[1]
+    _, pieces = list(groups_of(*read(GROUPS_FILE.read_bytes())))[1]
     assert net.piece_count == 3
     assert_array_equal(net._piece_indices(X), pieces._piece_indices(X))
     assert_array_equal(net.region([*X, [np.nan] * 3]), [0, 0, -1])
@@ -168,12 +144,11 @@ def test_onnx_matches_the_library(case, precision, tmp_path):
         uat.from_onnx(tmp_path / "net.onnx")
 
 
+@pytest.mark.usefixtures("no_windows")
 def test_it_is_plotted(net):
-    plt = pytest.importorskip("matplotlib.pyplot")
     assert "3 groups of outputs" in uat.plot.overview(net).get_suptitle()
     with pytest.raises(ValueError, match="groups of outputs"):
         uat.plot.contributions(net)
-    plt.close("all")
 
 
 @pytest.mark.parametrize(
@@ -189,13 +164,13 @@ def test_it_is_plotted(net):
     ],
 )
 def test_damaged_groups_are_refused(name, values, message):
-    metadata, tensors = read(FILE.read_bytes())
+    metadata, tensors = read(GROUPS_FILE.read_bytes())
     with pytest.raises(ValueError, match=message):
         uat.Network.from_bytes(write(metadata, tensors | {name: np.int32(values)}))
 
 
 def test_groups_need_their_feature_and_pieces_without_regions():
-    metadata, tensors = read(FILE.read_bytes())
+    metadata, tensors = read(GROUPS_FILE.read_bytes())
     for change in {"required_features": "[]"}, {"format_version": "1"}:
         with pytest.raises(ValueError, match="uat_load_bytes"):
             uat.Network.from_bytes(write(metadata | change, tensors))

@@ -6,21 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
 from encoded_models import encoded_network, wrapped_pieces
+from grouped_models import GROUPS_FILE, encoded_groups
 from piece_models import sample_model
-from test_format_groups import FILE, encoded_groups
-
-SMOOTH = ["sigmoid", "tanh", "elu", "softplus", "silu", "gelu", "sin", "identity"]
-KINKED = ["relu", "leaky_relu(0.1)", "leaky_relu(-2)", "elu(0.3)", "elu(-1.5)"]
-
-
-def random_network(rng, activations, output_activation=None):
-    widths = [rng.integers(1, 4), *rng.integers(1, 7, len(activations)), rng.integers(1, 3)]
-    net = uat.Network(widths, list(activations), output_activation=output_activation)
-    net.parameters = rng.normal(size=net.parameters.size) * rng.choice([0.3, 1, 3])
-    for side, count in ("input_scaling", widths[0]), ("output_scaling", widths[-1]):
-        scales = rng.choice([-1, 1], count) * rng.uniform(0.2, 1, count)
-        setattr(net, side, (rng.normal(size=count), scales, rng.random(count) < 0.4))
-    return net
+from random_networks import KINKED, SMOOTH, random_network
 
 
 def random_box(rng, lower, upper):
@@ -80,7 +68,7 @@ MODELS = {
     "mixed": lambda: sample_model(outputs=3, bases=((5,),), combinations=2),
     "deep": lambda: sample_model(activation="silu"),
     "kinked": lambda: sample_model(activation="relu"),
-    "groups": lambda: uat.load(FILE),
+    "groups": lambda: uat.load(GROUPS_FILE),
 }
 
 

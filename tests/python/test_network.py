@@ -46,6 +46,10 @@ def test_from_layers_keeps_square_weights_the_right_way_round(rng):
     np.testing.assert_equal(net.layers, ((w0, b0), (w1, None)))
 
 
+def test_a_list_names_the_activation_of_a_single_layer():
+    assert uat.Network.from_layers([([[1.0]], None)], ["tanh"]).activations == ("tanh",)
+
+
 def test_layers_have_the_scaling_folded_in(net, x):
     plain = net(x)
     net.input_scaling = [1, 2, 3], [4, 5, 6]

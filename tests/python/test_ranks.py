@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import uat
-from thread_ranks import MPI, on_ranks
+from thread_ranks import MPI, on_ranks, the_exception, the_network
 
 GRID = np.linspace(0, 1, 12)
 X = np.array(list(itertools.product(GRID, GRID)))  # sorted
@@ -28,21 +28,6 @@ def fit_shards(changes=None, **shared):
         return uat.fit(**{**shared, **own}, comm=comm)
 
     return on_ranks(3, work)
-
-
-def the_network(results):
-    """Checks that every rank would save the same file."""
-    for result in results:
-        if isinstance(result, BaseException):
-            raise result
-    assert len({network.to_bytes() for network in results}) == 1
-    return results[0]
-
-
-def the_exception(results, kind, text):
-    assert [type(result) for result in results] == [kind] * len(results), results
-    assert len(set(map(str, results))) == 1
-    assert text in str(results[0])
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
 from encoded_models import COLUMNS, encoded_network, wrapped_pieces
+from grouped_models import GROUPS_FILE
 from model_files import read
 from piece_models import sample_model
-from test_format_groups import FILE
-from test_jacobian_bounds import KINKED, SMOOTH, random_network
+from random_networks import KINKED, SMOOTH, random_network
 
 
 def curve(weights, biases, heights, activation="tanh", domain=(-5, 5)):
@@ -37,7 +37,11 @@ def test_one_unknown_always_converges_between_the_values_at_the_ends(activation,
         assert net.in_domain(x).all()
 
 
-MODELS = {"pieces": sample_model, "wrapped": wrapped_pieces, "groups": lambda: uat.load(FILE)}
+MODELS = {
+    "pieces": sample_model,
+    "wrapped": wrapped_pieces,
+    "groups": lambda: uat.load(GROUPS_FILE),
+}
 
 
 @pytest.mark.parametrize("unknowns", [[0], [2], [0, 2], [1, 0]], ids=str)

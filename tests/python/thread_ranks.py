@@ -65,3 +65,18 @@ def on_ranks(count, work):
         thread.join(2 * SECONDS)
     assert not barrier.broken, f"a rank hung: {results}"
     return results
+
+
+def the_network(results):
+    """Checks that every rank would save the same file."""
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    assert len({network.to_bytes() for network in results}) == 1
+    return results[0]
+
+
+def the_exception(results, kind, text):
+    assert [type(result) for result in results] == [kind] * len(results), results
+    assert len(set(map(str, results))) == 1
+    assert text in str(results[0])
