@@ -86,12 +86,12 @@ void ExpectSound(const uat::Model& model, const Box& box, const Bounds& bounds) 
   for (int64_t row = 0; row < std::ssize(x) / inputs; ++row) {
     model.apply(&x[row * inputs], 1, &singly[row * outputs]);
   }
-  std::vector<Exact> roads = {Widen(batch), Widen(singly)};
+  std::vector<Exact> evaluations = {Widen(batch), Widen(singly)};
   // The reference knows only elu's default constant.
   if (model.describe().find("\"elu(") == std::string::npos) {
-    roads.push_back(Evaluate(model, Widen(model.parameters()), Widen(x)));
+    evaluations.push_back(Evaluate(model, Widen(model.parameters()), Widen(x)));
   }
-  for (const Exact& y : roads) {
+  for (const Exact& y : evaluations) {
     for (size_t i = 0; i < y.size(); ++i) {
       ASSERT_GE(y[i], bounds.low[i % outputs]);
       ASSERT_LE(y[i], bounds.high[i % outputs]);
