@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "approximate/check.h"
-#include "approximate/logarithms.h"
+#include "approximate/check/check.h"
+#include "approximate/logarithms/logarithms.h"
 #include "base/vectors.h"
 #include "fit/spread/spread_fit.h"
 #include "fit/table_fit.h"

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "approximate/counterexample.h"
-#include "approximate/singularity.h"
+#include "approximate/diagnosis/counterexample.h"
+#include "approximate/diagnosis/singularity.h"
 #include "approximate/slopes/short_steps.h"
 #include "approximate/slopes/wrong_jacobians.h"
 

@@ -2,19 +2,19 @@
 
 #include <numeric>
 
+#include "approximate/angles/repetition.h"
 #include "approximate/any_form.h"
-#include "approximate/check.h"
-#include "approximate/diagnosis.h"
+#include "approximate/borders/survey.h"
+#include "approximate/check/check.h"
+#include "approximate/diagnosis/diagnosis.h"
 #include "approximate/few_samples.h"
-#include "approximate/fourier.h"
-#include "approximate/grid.h"
-#include "approximate/growth.h"
-#include "approximate/linear.h"
-#include "approximate/logarithms.h"
+#include "approximate/growth/growth.h"
+#include "approximate/linear/fourier.h"
+#include "approximate/linear/grid.h"
+#include "approximate/linear/linear_solve.h"
+#include "approximate/logarithms/logarithms.h"
 #include "approximate/noise.h"
 #include "approximate/pieces/strategy.h"
-#include "approximate/repetition.h"
-#include "approximate/survey.h"
 #include "base/vectors.h"
 
 namespace uat {

@@ -1,6 +1,6 @@
 #include "approximate/search.h"
 
-#include "approximate/near_border.h"
+#include "approximate/borders/near_border.h"
 #include "base/vectors.h"
 
 namespace uat {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "approximate/angles.h"
+#include "approximate/angles/angles.h"
 #include "approximate/label_store.h"
 #include "approximate/misfit.h"
 #include "approximate/resumable.h"

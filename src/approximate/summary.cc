@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "approximate/near_border.h"
+#include "approximate/borders/near_border.h"
 #include "base/vectors.h"
 #include "fit/errors.h"
 

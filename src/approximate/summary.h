@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "approximate/diagnosis.h"
+#include "approximate/diagnosis/diagnosis.h"
 #include "approximate/pieces/seams.h"
 
 namespace uat {

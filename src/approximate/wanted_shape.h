@@ -5,7 +5,7 @@
 // a seam can step the wrong way. So the form any gives one network, and regions are refused.
 #pragma once
 
-#include "approximate/angles.h"
+#include "approximate/angles/angles.h"
 #include "approximate/settings.h"
 #include "network/shape.h"
 

@@ -7,10 +7,10 @@
 #include <cmath>
 
 #include "approximate/combinations.h"
-#include "approximate/continuation.h"
-#include "approximate/logarithms.h"
-#include "approximate/race.h"
-#include "approximate/scaled_stack.h"
+#include "approximate/growth/continuation.h"
+#include "approximate/growth/race.h"
+#include "approximate/growth/scaled_stack.h"
+#include "approximate/logarithms/logarithms.h"
 
 namespace uat {
 namespace {

@@ -6,12 +6,12 @@
 #include <numeric>
 
 #include "approximate/any_form.h"
+#include "approximate/borders/survey.h"
+#include "approximate/borders/thresholds.h"
 #include "approximate/pieces/cell_design.h"
 #include "approximate/pieces/chebyshev_tail.h"
 #include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/sine_fit.h"
-#include "approximate/pieces/thresholds.h"
-#include "approximate/survey.h"
 #include "base/vectors.h"
 
 namespace uat {

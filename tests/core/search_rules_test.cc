@@ -5,9 +5,9 @@
 #include <functional>
 #include <limits>
 
-#include "approximate/diagnosis.h"
-#include "approximate/grid.h"
-#include "approximate/growth_rules.h"
+#include "approximate/diagnosis/diagnosis.h"
+#include "approximate/growth/growth_rules.h"
+#include "approximate/linear/grid.h"
 #include "approximate/plan.h"
 
 namespace uat {

@@ -1,8 +1,8 @@
 // The arithmetic behind an approximation's goal on the slopes, and behind its shape.
 #include <gtest/gtest.h>
 
-#include "approximate/counterexample.h"
-#include "approximate/signed_least_squares.h"
+#include "approximate/diagnosis/counterexample.h"
+#include "approximate/linear/signed_least_squares.h"
 #include "approximate/slopes/differences.h"
 #include "approximate/slopes/short_steps.h"
 #include "base/vectors.h"

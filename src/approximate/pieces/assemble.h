@@ -1,8 +1,8 @@
 // From the search's trees to a model.
 #pragma once
 
+#include "approximate/borders/borders.h"
 #include "approximate/combinations.h"
-#include "approximate/pieces/borders.h"
 #include "approximate/pieces/region_cells.h"
 
 namespace uat {

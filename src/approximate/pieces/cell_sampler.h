@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "approximate/pieces/borders.h"
+#include "approximate/borders/borders.h"
 #include "approximate/pieces/cell_fit.h"
 #include "approximate/pieces/region_cells.h"
 #include "approximate/slopes/differences.h"

@@ -9,7 +9,7 @@
 // multiply with every input, and the pieces do not quite meet at the seams.
 #pragma once
 
-#include "approximate/pieces/borders.h"
+#include "approximate/borders/borders.h"
 #include "approximate/pieces/cell_fit.h"
 #include "approximate/pieces/cell_sampler.h"
 #include "approximate/pieces/refinement_rules.h"

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "approximate/check.h"
+#include "approximate/check/check.h"
 #include "approximate/pieces/assemble.h"
 #include "approximate/pieces/region_points.h"
 #include "approximate/pieces/resume.h"

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "approximate/pieces/borders.h"
+#include "approximate/borders/borders.h"
 
 namespace uat {
 

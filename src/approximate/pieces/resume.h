@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "approximate/pieces/label_rule.h"
+#include "approximate/borders/label_rule.h"
 #include "approximate/pieces/region_cells.h"
 
 namespace uat {

@@ -1,6 +1,6 @@
 #include "approximate/pieces/strategy.h"
 
-#include "approximate/check.h"
+#include "approximate/check/check.h"
 #include "approximate/pieces/assemble.h"
 #include "approximate/pieces/resume.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "approximate/compass.h"
+#include "approximate/check/compass.h"
 
 namespace uat {
 namespace {

@@ -1,0 +1,103 @@
+#include "approximate/check/gaps.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "approximate/divided_differences.h"
+#include "base/vectors.h"
+
+namespace uat {
+namespace {
+
+// To each side of a gap, beyond its own two samples. With fewer, a wave's wide gaps outrank a kink.
+constexpr int kNeighboursOfGap = 2;
+// They are at least this share of the gap apart, or a close pair would magnify its rounding.
+constexpr double kLeastSpacingOfNeighbours = 0.5;
+// At a kink the estimate is about a tenth of the error that a smooth model can have there.
+constexpr double kLeastDoubt = 0.03;
+// Among this many samples, random probes cover the gaps that are merely wide. So a gap is halved
+// only if its doubt is this many times that of the gap of this rank, as at a kink or a jump.
+constexpr int64_t kManySamplesOnLine = 1000;
+constexpr double kOutstandingDoubt = 300;
+constexpr int64_t kRankOfOrdinaryGap = 16;
+// In unit coordinates. A jump has been pinned down by then.
+constexpr double kNarrowestGap = 1e-12;
+
+struct PlacedSample {
+  double place;  // in unit coordinates
+  int64_t sample;
+  std::optional<int32_t> label;
+};
+
+std::vector<PlacedSample> InOrder(const Search& search) {
+  const int64_t input = search.space.free().front();
+  std::vector<PlacedSample> placed;
+  for (int64_t sample = 0; sample < search.samples.size(); ++sample) {
+    const std::span<const double> x = search.samples.x().Row(sample);
+    if (!search.space.box().Contains(x)) continue;
+    placed.push_back({search.space.scaling()[input].Scaled(x[input]), sample, search.labels.At(x)});
+  }
+  std::ranges::stable_sort(placed, {}, &PlacedSample::place);
+  return placed;
+}
+
+// Of the gap that ends at `upper`, as a ratio to the goal. Only one region's samples take part.
+double DoubtOfGap(const Search& search, const std::vector<PlacedSample>& placed, int64_t upper) {
+  const PlacedSample& end = placed[upper];
+  const double width = end.place - placed[upper - 1].place;
+  if (width < kNarrowestGap || placed[upper - 1].label != end.label) return 0;
+  std::vector<double> places;  // in widths from the middle
+  std::vector<int64_t> samples;
+  for (const int64_t side : {-1, 1}) {
+    int taken = 0;
+    for (int64_t index = side < 0 ? upper - 1 : upper;
+         index >= 0 && index < std::ssize(placed) && taken <= kNeighboursOfGap &&
+         placed[index].label == end.label;
+         index += side) {
+      const double place = (placed[index].place - end.place) / width + 0.5;
+      if (taken > 0 && std::abs(place - places.back()) < kLeastSpacingOfNeighbours) continue;
+      places.push_back(place);
+      samples.push_back(placed[index].sample);
+      ++taken;
+    }
+  }
+  double reach = 1 / MaxNorm(places);  // the furthest sample is the one that the last term adds
+  for (const double place : places) reach *= std::abs(place);
+  const std::vector<double> weights = DividedDifferenceWeights(places);
+  const Matrix<const double> y = search.samples.y();
+  double doubt = 0;
+  for (int64_t output = 0; output < y.columns; ++output) {
+    const double value = y[end.sample][output];
+    double difference = 0;
+    for (size_t index = 0; index < samples.size(); ++index) {
+      difference += weights[index] * (y[samples[index]][output] - value);
+    }
+    doubt = std::max(doubt, reach * std::abs(difference) / search.goal.Allowed(output, value));
+  }
+  return doubt;
+}
+
+}  // namespace
+
+std::vector<Point> MiddlesOfDoubtfulGaps(const Search& search, int64_t most) {
+  std::vector<Point> points;
+  if (search.space.dimensions() != 1 || most <= 0) return points;
+  const std::vector<PlacedSample> placed = InOrder(search);
+  std::vector<double> doubts(placed.size());
+  for (int64_t upper = 1; upper < std::ssize(placed); ++upper) {
+    doubts[upper] = DoubtOfGap(search, placed, upper);
+  }
+  double least = kLeastDoubt;
+  if (std::ssize(placed) >= kManySamplesOnLine) {
+    least = std::max(least,
+                     kOutstandingDoubt * doubts[LargestFirst(doubts, kRankOfOrdinaryGap).back()]);
+  }
+  for (const int64_t upper : LargestFirst(doubts, most)) {
+    if (doubts[upper] < least) break;
+    const double middle = std::midpoint(placed[upper - 1].place, placed[upper].place);
+    points.push_back(search.space.FromUnit({&middle, 1}));
+  }
+  return points;
+}
+
+}  // namespace uat
