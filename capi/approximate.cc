@@ -15,7 +15,10 @@ static_assert(UAT_MAX_REGION_LABELS == kMaxRegions);
 
 namespace {
 
-auto& Open(auto* approximation) { return Required("approximation", approximation).approximation; }
+// The search behind a handle, which must not be NULL.
+auto& SearchOf(auto* approximation) {
+  return Required("approximation", approximation).approximation;
+}
 
 void RequireColumns(std::string_view name, int64_t count, int64_t least) {
   if (count < least)
@@ -53,12 +56,12 @@ bool Work(uat_approximation& handle, FloatMode host) {
   return true;
 }
 
-// `most` is the caller's capacity if it must take all the points.
+// Gives at most `most` points. If `all`, that is the caller's capacity, and it must hold them all.
 uat_status Ask(const char* call, uat_approximation* handle, double* x, int64_t most, bool all,
                int64_t* rows) {
   const FloatMode host = FloatMode::Current();
   return Guarded(call, [&] {
-    const Approximation& approximation = Open(handle);
+    const Approximation& approximation = SearchOf(handle);
     Required("rows", rows);
     if (!all) RequireColumns("most", std::min(most, kMaxWidth), 1);
     if (!Work(*handle, host)) {
@@ -121,7 +124,7 @@ uat_status uat_approximate(uat_approximation* approximation, uat_function_callba
   const char* const call = __func__;
   return Guarded(call, [&] {
     uat_model*& result = Cleared("model", model);
-    Approximation& search = Open(approximation);
+    Approximation& search = SearchOf(approximation);
     if (function == nullptr) Fail(Fault::kInvalidArgument, "function is NULL");
     if (search.samples().outputs() == 0)
       Fail(Fault::kInvalidArgument, "outputs was 0; a callback needs it known");
@@ -138,14 +141,15 @@ uat_status uat_approximate(uat_approximation* approximation, uat_function_callba
 uat_status uat_approximation_set_regions(uat_approximation* approximation,
                                          uat_regions_callback regions, void* user) {
   return Guarded(__func__, [&] {
-    Open(approximation).ExpectRegions();
+    SearchOf(approximation).ExpectRegions();
     approximation->regions = regions;
     approximation->regions_user = user;
   });
 }
 
 uat_status uat_approximation_set_start(uat_approximation* approximation, const uat_model* start) {
-  return Guarded(__func__, [&] { Open(approximation).SetStart(Required("start", start).model); });
+  return Guarded(__func__,
+                 [&] { SearchOf(approximation).SetStart(Required("start", start).model); });
 }
 
 uat_status uat_approximation_ask(uat_approximation* approximation, double* x, int64_t capacity,
@@ -159,24 +163,26 @@ uat_status uat_approximation_ask_at_most(uat_approximation* approximation, doubl
 }
 
 int32_t uat_approximation_wants_labels(const uat_approximation* approximation) {
-  return Guarded(__func__, [&] { return Open(approximation).wants_labels() ? 1 : 0; });
+  return Guarded(__func__, [&] { return SearchOf(approximation).wants_labels() ? 1 : 0; });
 }
 
 uat_status uat_approximation_tell_labels(uat_approximation* approximation, const int32_t* labels,
                                          int64_t rows) {
-  return Guarded(__func__, [&] { Open(approximation).TellLabels(Array("labels", labels, rows)); });
+  return Guarded(__func__,
+                 [&] { SearchOf(approximation).TellLabels(Array("labels", labels, rows)); });
 }
 
 uat_status uat_approximation_tell(uat_approximation* approximation, const double* y,
                                   const double* jacobians, int64_t rows, int64_t outputs) {
-  return Guarded(__func__, [&] { Open(approximation).Tell(Values(y, rows, outputs), jacobians); });
+  return Guarded(__func__,
+                 [&] { SearchOf(approximation).Tell(Values(y, rows, outputs), jacobians); });
 }
 
 uat_status uat_approximation_result(const uat_approximation* approximation, uat_model** model) {
   const char* const call = __func__;
   return Guarded(call, [&] {
     uat_model*& result = Cleared("model", model);
-    return ReturnBest(call, Open(approximation), result);
+    return ReturnBest(call, SearchOf(approximation), result);
   });
 }
 
@@ -184,7 +190,7 @@ uat_status uat_approximation_add_samples(uat_approximation* approximation, const
                                          const double* y, const double* jacobians, int64_t rows,
                                          int64_t outputs) {
   return Guarded(__func__, [&] {
-    Approximation& search = Open(approximation);
+    Approximation& search = SearchOf(approximation);
     const Matrix<const double> points = Rows("x", x, rows, search.samples().inputs());
     search.Add(points, Values(y, rows, outputs), jacobians);
   });
@@ -194,7 +200,7 @@ uat_status uat_approximation_get_samples(const uat_approximation* approximation,
                                          double* y, double* jacobians, int64_t capacity,
                                          int64_t* rows, int64_t* outputs) {
   return Guarded(__func__, [&] {
-    const SampleStore& samples = Open(approximation).samples();
+    const SampleStore& samples = SearchOf(approximation).samples();
     const int64_t count = samples.size() + samples.invalid().size();
     if (rows != nullptr) *rows = count;
     if (outputs != nullptr) *outputs = samples.outputs();

@@ -20,14 +20,10 @@ struct FormEvidence {
 // For a function that has borders.
 bool RegionsGetNetworks(const FormEvidence& evidence);
 bool PiecesComeFirst(const FormEvidence& evidence);
-// Whether the one is worth a try after the other has failed, or for a network, after pieces
-// succeeded.
+// Whether each form is worth a try after the other has failed.
 bool PiecesMayHelp(const FormEvidence& evidence);
 bool NetworkMayHelp(const FormEvidence& evidence);
 
-// A strategy for one network, which may spend this share of its usual work.
-using NetworkStrategy = Resumable<StopReason> (*)(Search&, const Findings&, double share);
-
-Resumable<StopReason> FindAnyForm(Search& search, Findings& findings, NetworkStrategy find_network);
+Resumable<StopReason> FindAnyForm(Search& search, Findings& findings);
 
 }  // namespace uat

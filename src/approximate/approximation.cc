@@ -1,7 +1,7 @@
 #include "approximate/approximation.h"
 
-#include "approximate/summary.h"
-#include "base/vectors.h"
+#include "approximate/finish.h"
+#include "approximate/report.h"
 
 namespace uat {
 namespace {
@@ -10,71 +10,6 @@ namespace {
 // room for the last check.
 constexpr double kFunctionShare = 0.5;
 constexpr double kFittingShare = 0.85;
-
-// Of the network, or of the largest piece.
-std::vector<Layer> LayersOf(const Model& model) {
-  if (model.pieces() == nullptr) return model.inner_network()->architecture().layers();
-  const PieceTree& tree = model.pieces()->tree();
-  const auto size = [&](const PieceTree::Piece& piece) {
-    return tree.bases[piece.basis].parameters.size();
-  };
-  std::vector<Layer> layers =
-      tree.bases[std::ranges::max_element(tree.pieces, {}, size)->basis].architecture.layers();
-  layers.push_back({layers.back().outputs, model.outputs(), {}});
-  return layers;
-}
-
-void AddRegions(const Search& search, Json& report) {
-  std::vector<int32_t> regions = search.labels.distinct();
-  std::erase(regions, kOutside);
-  const Box& box = search.space.box();
-  std::vector<double> distances = Moved(box.upper, -1, box.lower);
-  Multiply(distances, search.border_distance);
-  report.Set("regions", regions);
-  report.Set("label_evaluations",
-             search.given_labels.evaluations() - std::ssize(search.given_labels.pending()));
-  report.Set("border_distance", search.border_distance);
-  report.Set("border_distance_by_input", distances);
-}
-
-Json Report(const ApproximationSummary& summary, const Model& model) {
-  const std::vector<Layer> layers = LayersOf(model);
-  std::vector<int64_t> hidden;
-  for (size_t index = 0; index + 1 < layers.size(); ++index)
-    hidden.push_back(layers[index].outputs);
-  Json report = Json::Object{{"call", "approximate"},
-                             {"stop_reason", Name(summary.stop_reason)},
-                             {"warnings", summary.warnings},
-                             {"max_error", summary.max_error},
-                             {"max_error_by_output", summary.max_errors},
-                             {"goal_ratio", summary.goal_ratio},
-                             {"worst_point", summary.worst_point},
-                             {"evaluations", summary.evaluations},
-                             {"rows", summary.rows},
-                             {"held_out_rows", summary.held_out_rows},
-                             {"hidden", hidden},
-                             {"activation", ToText(layers[0].activation)},
-                             {"parameter_count", model.parameter_count()},
-                             {"pieces", model.piece_count()},
-                             {"float_error", summary.float_error}};
-  if (model.shape() != nullptr) report.Set("shape", Describe(*model.shape()));
-  if (summary.slopes) {
-    report.Set("max_slope_error", summary.slopes->max_error);
-    report.Set("max_slope_error_by_input", summary.slopes->max_errors);
-    if (summary.slopes->noise) report.Set("slope_noise", *summary.slopes->noise);
-  }
-  if (summary.seams) {
-    report.Set("seam_step", MaxNorm(summary.seams->value_steps));
-    report.Set("seam_step_by_output", summary.seams->value_steps);
-    report.Set("seam_slope_step", MaxNorm(summary.seams->slope_steps));
-    report.Set("seam_slope_step_by_output", summary.seams->slope_steps);
-  }
-  if (summary.diagnosis) {
-    report.Set("likely_cause", Name(summary.diagnosis->cause));
-    report.Set("diagnosis", summary.diagnosis->text);
-  }
-  return report;
-}
 
 }  // namespace
 
@@ -120,7 +55,7 @@ void Approximation::Ask() {
   if (!pending().empty()) return;
   if (!std::exchange(started_, true)) allowed_evaluations_ = search_.max_evaluations;
   search_.monitor.MoveToThisThread();
-  SizeForTime();
+  CapEvaluationsByTime();
   try {
     WorkUntilPending();
   } catch (...) {
@@ -148,17 +83,18 @@ void Approximation::WorkUntilPending() {
   }
 }
 
-// The quickest batch sets the price of a point, since a first call or a small batch may cost extra.
-void Approximation::SizeForTime() {
+// The quickest batch sets the time for a point, since a first call or a small batch may cost extra.
+void Approximation::CapEvaluationsByTime() {
   const std::optional<double> max_seconds = search_.settings.allowance.max_seconds;
   const int64_t evaluations = search_.samples.evaluations();
   const int64_t timed = evaluations - std::exchange(timed_evaluations_, evaluations);
   if (timed == 0 || !max_seconds) return;
-  const double price = (search_.monitor.Seconds() - asked_at_) / static_cast<double>(timed);
-  if (price >= least_price_) return;
-  least_price_ = price;
-  const double affordable =
-      std::max(kFunctionShare * *max_seconds / price, static_cast<double>(evaluations + 2));
+  const double seconds_for_point =
+      (search_.monitor.Seconds() - asked_at_) / static_cast<double>(timed);
+  if (seconds_for_point >= least_seconds_for_point_) return;
+  least_seconds_for_point_ = seconds_for_point;
+  const double affordable = std::max(kFunctionShare * *max_seconds / seconds_for_point,
+                                     static_cast<double>(evaluations + 2));
   search_.short_of_time = affordable < static_cast<double>(allowed_evaluations_);
   search_.max_evaluations =
       search_.short_of_time ? static_cast<int64_t>(affordable) : allowed_evaluations_;
@@ -172,12 +108,6 @@ Result Approximation::Best() const {
   const bool finished = findings_.stop_reason && findings_.stop_reason != StopReason::kCancelled;
   const Model best = search_.ForCaller(finished ? search_.Best() : BetterOfLeaderAndStart(search_));
   const ApproximationSummary summary = Summarize(search_, best, findings_);
-  Json report = Report(summary, best);
-  if (search_.regional()) AddRegions(search_, report);
-  report.Set("seconds", search_.monitor.Seconds());
-  report.Set("seed", search_.settings.seed);
-  report.Set("options", recorded_options_);
-  report.Set("version", UAT_VERSION_TEXT);
 
   Result result{Model(best, {})};
   if (const std::optional<Model>& start = search_.start();
@@ -186,7 +116,7 @@ Result Approximation::Best() const {
     result.model.SetOutputNames(start->output_names());
     result.model.SetNotes(start->notes());
   }
-  result.model.SetReport(std::move(report));
+  result.model.SetReport(ApproximationReport(search_, summary, best, recorded_options_));
   if (summary.stop_reason == StopReason::kCancelled) {
     result.status = Result::kCancelled;
     result.message = "cancelled";

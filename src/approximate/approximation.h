@@ -22,7 +22,7 @@ class Approximation {
   // Samples from an earlier run. They must come before the first Ask.
   void Add(Matrix<const double> x, Matrix<const double> y, const double* jacobians);
 
-  // So must these two.
+  // These must come before the first Ask too.
   void SetStart(const Model& start);
   void ExpectRegions();
 
@@ -44,7 +44,7 @@ class Approximation {
  private:
   void WorkUntilPending();
   void RequireNotStarted(std::string_view what) const;
-  void SizeForTime();
+  void CapEvaluationsByTime();
 
   Search search_;
   Json recorded_options_;
@@ -53,8 +53,8 @@ class Approximation {
   bool started_ = false;
   bool out_of_time_ = false;
   int64_t timed_evaluations_ = 0;
-  double least_price_ = std::numeric_limits<double>::infinity();  // seconds a point
-  double asked_at_ = 0;                                           // seconds
+  double least_seconds_for_point_ = std::numeric_limits<double>::infinity();
+  double asked_at_ = 0;  // seconds
   int64_t allowed_evaluations_ = 0;
 };
 

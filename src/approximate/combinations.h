@@ -5,6 +5,9 @@
 // divided by its goal, so that the goal counts alike in all. What the other components held is lost
 // for good, and is known only at the samples, so it may take only a small share of the goal. Find
 // the combinations again when many more samples have arrived.
+//
+// In a plain network, the matrix that restores the outputs is folded into the last layer, so the
+// model has no further part.
 #pragma once
 
 #include <optional>

@@ -1,6 +1,7 @@
-// Divided differences, which show how far values at uneven places are from a polynomial.
+// Divided differences, which show how far values are from a polynomial.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,11 @@ inline std::vector<double> DividedDifferenceWeights(std::span<const double> plac
     }
   }
   return weights;
+}
+
+// Of values at even steps.
+inline double FourthDifference(const std::array<double, 5>& f) {
+  return f[0] - 4 * f[1] + 6 * f[2] - 4 * f[3] + f[4];
 }
 
 }  // namespace uat

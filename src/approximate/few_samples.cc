@@ -23,14 +23,14 @@ constexpr std::array kRoundShares = {0.2, 0.5, 1.0};
 // Under form="any" this round is fitted with other logarithms too. The first has too few samples to
 // tell, and the last costs twice as much.
 constexpr size_t kRoundWithRival = 1;
-// Each new sample is the most doubtful of this many candidates. More would crowd the samples
+// Each new sample is the most uncertain of this many candidates. More would crowd the samples
 // together, since they are all chosen before any is evaluated.
 constexpr int64_t kChoicesForPoint = 3;
 // With logarithms the error gathers in a few corners, which a check of some dozen points misses
-// (scarce_borehole). So a third of the reserve goes to the most disputed corners, or of this
-// many probes if the corners are more.
-constexpr int64_t kReserveOverDisputed = 3;
-constexpr int64_t kDisputedProbes = 4000;
+// (scarce_borehole). So a third of the reserve goes to the corners where the last two models
+// disagree most. If the corners are more than this, as many random probes stand in for them.
+constexpr int64_t kReserveOverDisagreements = 3;
+constexpr int64_t kProbesForDisagreement = 4000;
 
 // The largest difference between two models at a point, as a ratio to the goal.
 double Disagreement(const Goal& goal, const Model& first, const Model& second, const Point& point) {
@@ -65,24 +65,24 @@ struct RoundFit {
   double ratio = std::numeric_limits<double>::infinity();
 };
 
-std::vector<Point> DoubtfulPoints(Search& search, const Model& current,
-                                  const std::optional<Model>& previous, int64_t count) {
-  const auto doubt = [&](const Point& point) {
+std::vector<Point> MostUncertainPoints(Search& search, const Model& current,
+                                       const std::optional<Model>& previous, int64_t count) {
+  const auto uncertainty = [&](const Point& point) {
     return std::hypot(Uncertainty(search.goal, current, point),
                       previous ? Disagreement(search.goal, current, *previous, point) : 0);
   };
   const std::vector<Point> choices = search.Design(kChoicesForPoint * count);
   std::vector<Point> points;
   for (auto first = choices.begin(); first != choices.end(); first += kChoicesForPoint) {
-    points.push_back(*std::ranges::max_element(first, first + kChoicesForPoint, {}, doubt));
+    points.push_back(*std::ranges::max_element(first, first + kChoicesForPoint, {}, uncertainty));
   }
   return points;
 }
 
-Resumable<> ProbeMostDisputed(Search& search, const Model& previous) {
+Resumable<> ProbeDisagreements(Search& search, const Model& previous) {
   const Model current = search.Best();
-  std::vector<Point> probes = search.space.Corners(kDisputedProbes);
-  Append(probes, search.space.Probes(probes.empty() ? kDisputedProbes : 0, search.random));
+  std::vector<Point> probes = search.space.Corners(kProbesForDisagreement);
+  Append(probes, search.space.Probes(probes.empty() ? kProbesForDisagreement : 0, search.random));
   std::erase_if(probes, [&](const Point& point) { return search.samples.Find(point) >= 0; });
   std::vector<double> disagreements;
   disagreements.reserve(probes.size());
@@ -90,7 +90,8 @@ Resumable<> ProbeMostDisputed(Search& search, const Model& previous) {
     disagreements.push_back(Disagreement(search.goal, current, previous, point));
   }
   std::vector<Point> points;
-  for (const int64_t index : LargestFirst(disagreements, search.Reserve() / kReserveOverDisputed)) {
+  for (const int64_t index :
+       LargestFirst(disagreements, search.Reserve() / kReserveOverDisagreements)) {
     points.push_back(probes[index]);
   }
   return search.Evaluate(std::move(points), search.max_evaluations);
@@ -179,7 +180,7 @@ Resumable<StopReason> FitFewSamples(Search& search) {
     const int64_t count =
         std::llround(kRoundShares[round] * static_cast<double>(spent + search.Spare())) - spent;
     if (last && count > 0) {
-      std::vector<Point> points = DoubtfulPoints(search, last->model, previous, count);
+      std::vector<Point> points = MostUncertainPoints(search, last->model, previous, count);
       co_await search.Evaluate(std::move(points));
     } else {
       co_await search.Fill(search.samples.size() + count);
@@ -192,7 +193,7 @@ Resumable<StopReason> FitFewSamples(Search& search) {
     const double ratio = last->ratio;
     const bool check_follows = ratio <= 1 || round + 1 == kRoundShares.size();
     if (search.any_form() && previous && check_follows) {
-      co_await ProbeMostDisputed(search, *previous);
+      co_await ProbeDisagreements(search, *previous);
     }
     // A check costs samples, so it is made only if the held-out rows expect it to pass.
     if (ratio > 1 || search.Spare() == 0) continue;

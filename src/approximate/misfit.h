@@ -39,7 +39,7 @@ struct Misfit {
 // How good a model is beside others, from its worst and its median ratio. Lower is better. At a
 // jump or a pole all models have about the same worst ratio, so one that also misses the goal at
 // most other points counts as worse.
-inline double Demerit(double worst_ratio, double median_ratio) {
+inline double SelectionScore(double worst_ratio, double median_ratio) {
   return worst_ratio * std::sqrt(std::max(1.0, median_ratio));
 }
 

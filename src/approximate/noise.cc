@@ -13,6 +13,10 @@ namespace {
 constexpr int64_t kTriples = 9;
 // In unit coordinates. Its square is below rounding.
 constexpr double kTripleStep = 1e-8;
+// In unit coordinates: triples and lines start this far from the centre at most, clear of the
+// faces.
+constexpr double kReachOfTriples = 0.9;
+constexpr double kReachOfLines = 0.99;
 // Relative to the value: what the function's own rounding may add.
 constexpr double kRoughnessOfRounding = 1e-11;
 
@@ -32,7 +36,7 @@ constexpr double kQuantileOfLines = 0.9;
 std::vector<Point> NoiseLine(const Space& space, Random& random) {
   Point start(space.dimensions());
   Point direction(space.dimensions());
-  for (double& value : start) value = 1.98 * random.Uniform() - 0.99;
+  for (double& value : start) value = 2 * kReachOfLines * random.Uniform() - kReachOfLines;
   for (double& value : direction) value = kLineStep * (0.5 + random.Uniform());
   std::vector<Point> points;
   points.reserve(kPlacesOnLine.size());
@@ -59,7 +63,7 @@ std::vector<Point> NoiseTriples(const Space& space, Random& random) {
   std::vector<Point> points;
   for (int64_t triple = 0; triple < kTriples; ++triple) {
     Point unit(space.dimensions());
-    for (double& value : unit) value = 1.8 * random.Uniform() - 0.9;
+    for (double& value : unit) value = 2 * kReachOfTriples * random.Uniform() - kReachOfTriples;
     for (int step = 0; step < 3; ++step) {
       points.push_back(space.FromUnit(unit));
       for (double& value : unit) value += kTripleStep;
@@ -94,11 +98,7 @@ Resumable<> MeasureNoiseForDifferences(Search& search) {
   while (std::ssize(lines) < std::min(kMostNoiseLines, search.Spare() / kEvaluationsForNoiseLine)) {
     Append(points, lines.emplace_back(NoiseLine(search.space, search.random)));
   }
-  const int64_t first_new = samples.size();
-  co_await search.Evaluate(std::move(points));
-  for (int64_t sample = first_new; sample < samples.size(); ++sample) {
-    search.chords.MarkAuxiliary(sample);
-  }
+  co_await search.EvaluateAuxiliary(std::move(points));
   std::erase_if(lines, [&](const std::vector<Point>& line) {
     return std::ranges::any_of(line, [&](const Point& point) {
       return samples.Find(point) < 0 || search.labels.At(point) != search.labels.At(line.front());

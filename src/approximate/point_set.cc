@@ -7,6 +7,12 @@
 
 namespace uat {
 
+std::vector<Point> PointsOf(Matrix<const double> x) {
+  std::vector<Point> points;
+  for (int64_t row = 0; row < x.rows; ++row) points.emplace_back(x[row], x[row + 1]);
+  return points;
+}
+
 // The slot that holds the point, or the empty one where it would go.
 size_t PointSet::Slot(std::span<const double> point) const {
   uint64_t hash = 0;

@@ -13,6 +13,11 @@ namespace uat {
 
 using Point = std::vector<double>;
 
+inline Point ToPoint(std::span<const double> x) { return {x.begin(), x.end()}; }
+
+// One for each row.
+std::vector<Point> PointsOf(Matrix<const double> x);
+
 class PointSet {
  public:
   explicit PointSet(int64_t inputs) : inputs_(inputs) {}

@@ -1,11 +1,14 @@
 // The state that every part of an approximation shares: the box, the goal, the samples, the budget
 // and the best model so far.
+//
+// Errors are measured as ratios to the goal at their point (misfit.h). A goal on the slopes adds
+// their errors to each sample's ratio, so every strategy works on both goals at once.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 
-#include "approximate/angles/angles.h"
+#include "approximate/angles/features.h"
 #include "approximate/label_store.h"
 #include "approximate/misfit.h"
 #include "approximate/resumable.h"
@@ -43,25 +46,25 @@ class Search {
   Features features;  // that the next network reads
   // Empty, or whether a strategy has chosen each output's logarithm. See MakeCoordinates.
   std::vector<bool> log_outputs;
-  bool has_final_logarithms = false;  // the goal adds none to those
+  bool has_final_logarithms = false;  // a relative goal may add none to log_outputs
   SlopeGoal slope_goal;
   SampleStore samples;
   ChordStore chords;  // among those, if slopes are measured by differences
-  // As the caller gave them, with the points that wait for one.
+  // The labels as the caller gave them, with the points that wait for one.
   LabelStore given_labels;
   // The same, but with invalid points outside the domain. Empty unless the search is regional.
   LabelStore labels;
   Monitor monitor;
   Random random;
-  // In all; it falls if the function turns out too slow for max_seconds.
+  // The cap on all evaluations. It is lowered if the function is too slow for max_seconds.
   int64_t max_evaluations;
-  bool short_of_time = false;  // it has fallen
+  bool short_of_time = false;  // it has been lowered
   // As a share of the box. It rises from the caller's if the borders cannot be found so closely.
   double border_distance = settings.border_distance;
   // Samples before this one may have been fitted, or have steered the fit.
   int64_t first_unseen = 0;
 
-  // The model to continue from. Like every model of a search, it is not wrapped (angles.h).
+  // The model to continue from. Like every model of a search, it is not wrapped (angles/angles.h).
   const std::optional<Model>& start() const { return start_; }
   // Each of these two fails if the caller asked for a plain model, or a shape, that it rules out.
   void SetStart(const Model& start);
@@ -74,10 +77,14 @@ class Search {
   bool HasBorders() const {
     return std::ranges::any_of(labels.distinct(), [](int32_t label) { return label != 0; });
   }
+  // It is 0 unless the search is regional, and kOutside for a sample that has no label.
+  int32_t LabelOfSample(int64_t sample) const {
+    return regional() ? labels.At(samples.x().Row(sample)).value_or(kOutside) : 0;
+  }
   // Whether uat chooses the model's structure.
   bool any_form() const { return any_form_; }
 
-  // That every model must have, in the caller's inputs, or in these features.
+  // The shape that every model must have, in the caller's inputs, or in these features.
   Shape shape() const { return WantedShape(settings, angles, samples.outputs()); }
   Shape ShapeOn(const std::vector<int64_t>& columns) const {
     return shape().OnInputs(features.SourcesOf(columns));
@@ -85,7 +92,7 @@ class Search {
   // The model as the caller gets it: wrapped, and with the guarantee of its shape.
   Model ForCaller(Model model) const;
 
-  // For one network.
+  // The cap for one network.
   int64_t MaxParameters() const;
 
   // Labels are often much cheaper than values, so they have a cap of their own.
@@ -98,8 +105,10 @@ class Search {
   int64_t Spare() const {
     return std::max<int64_t>(0, max_evaluations - Reserve() - samples.evaluations());
   }
+  // A check that would eat into the reserve has to be the last.
+  bool NextCheckIsLast() const { return Spare() < Reserve(); }
 
-  // The samples that are not auxiliary (chord_store.h).
+  // The samples that are not auxiliary.
   int64_t DistinctSamples() const { return samples.size() - chords.auxiliary_count(); }
   // The values and slopes that one output can have, with those that it has.
   int64_t AffordableEquations() const {
@@ -107,16 +116,19 @@ class Search {
   }
 
   // Pauses until the function has been evaluated at these points, or at as many as keep the
-  // evaluations within `limit`. Without one, the reserve is kept. A regional search
-  // gets their labels first, and passes over the points that are outside the domain.
+  // evaluations within `limit`. Without one, the reserve is kept. A regional search gets their
+  // labels first, and passes over the points that are outside the domain.
   Resumable<> Evaluate(std::vector<Point> points, std::optional<int64_t> limit = std::nullopt);
+  // The same for points that serve only for differences (slopes/chord_store.h).
+  Resumable<> EvaluateAuxiliary(std::vector<Point> points,
+                                std::optional<int64_t> limit = std::nullopt);
   // The same for their labels alone. Only where invalid points are skipped does that take values.
   Resumable<> Label(std::vector<Point> points, std::optional<int64_t> limit = std::nullopt);
   // The space's design, but even along the angles that have harmonics.
   std::vector<Point> Design(int64_t count);
   // What is missing of a design of `count` samples, corners included, within the spare evaluations.
   std::vector<Point> MissingDesign(int64_t count);
-  // Evaluates that.
+  // Evaluates the function at that missing design.
   Resumable<> Fill(int64_t count);
 
   // The inputs that a network reads: the free ones, and fixed ones along which the function has a
@@ -131,7 +143,7 @@ class Search {
   double Allowed(int64_t sample, int64_t output) const {
     return Allowed(sample, output, space, kReachOfError);
   }
-  // The least of those at any sample, in those coordinates, and at most 1.
+  // The least allowed error at any sample, in those coordinates, and at most 1.
   double Resolution(const Coordinates& coordinates) const;
   // The weight of each [sample, output] that makes equal shares of the goal count equally. The mean
   // is 1.
@@ -148,7 +160,7 @@ class Search {
   // Whether the goal applies at a sample: it is inside the domain, and not near one of the model's
   // borders, nor on the wrong side of a true one that is near.
   bool Counts(const Model& model, int64_t sample) const;
-  // Of the samples that count, from `first` on.
+  // The errors at the samples that count, from `first` on.
   Misfit Measure(const Model& model, int64_t first = 0) const;
   void VisitSlopeErrors(const Model& model, int64_t first,
                         FunctionRef<void(const SlopeError&)> visit) const;
@@ -179,7 +191,8 @@ class Search {
   void AdoptPeriods(const Model& start);
   Resumable<> Ask(std::vector<Point> points, bool values, std::optional<int64_t> limit);
   void RecordLabels(const std::vector<Point>& points);
-  // Whether a labelled point has a neighbour (near_border.h) that is known to have another label.
+  // Whether a labelled point has a neighbour (borders/near_border.h) that is known to have another
+  // label.
   bool IsNearTrueBorder(std::span<const double> x) const;
 
   bool has_regions_ = false;
@@ -195,7 +208,7 @@ class Search {
   std::optional<Model> best_;
   double best_ratio_ = std::numeric_limits<double>::infinity();
   double best_median_ = 0;
-  // That the ratio covers.
+  // The samples and chords on which best_ratio_ has been measured.
   int64_t best_samples_ = 0;
   int64_t best_chords_ = 0;
 };

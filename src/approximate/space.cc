@@ -9,10 +9,14 @@ namespace {
 // A design's coordinates are sin(angle) times this, so that about a tenth of them lie on a face.
 constexpr double kOvershoot = 1.012;
 
-// Points near the origin come in to this share of the box. Closer in, formulas such as
-// (1 - cos x)/x² would lose their digits.
+// Points near the origin come in to this share of the box. Closer in, formulas such as (1 - cos
+// x)/x² would lose their digits.
 constexpr double kNearestToOrigin = 1e-3;
 constexpr int64_t kMostNearOrigin = 64;
+
+// In up to this many dimensions one coordinate of a probe stays inside, or the same corners would
+// come up again and again.
+constexpr int64_t kMostDimensionsWithFewCorners = 3;
 
 Scaling UnitScaling(const Box& box, const Scaling& logarithms) {
   std::vector<Scaling::Column> columns = logarithms.columns();
@@ -74,13 +78,11 @@ Point Space::ToUnit(std::span<const double> x) const {
 std::vector<Point> Space::Design(int64_t count, Random& random) const {
   std::vector<Point> points(count, Point(dimensions()));
   for (int64_t index = 0; count > 0 && index < dimensions(); ++index) {
-    const Permutation order(count, random);
+    const std::vector<double> parts = StratifiedShares(count, random);
     for (int64_t point = 0; point < count; ++point) {
-      const double part =
-          (static_cast<double>(order(point)) + random.Uniform()) / static_cast<double>(count);
       // On a line there is but one point on each face.
       points[point][index] =
-          (dimensions() > 1 ? kOvershoot : 1) * std::sin(std::numbers::pi * (part - 0.5));
+          (dimensions() > 1 ? kOvershoot : 1) * std::sin(std::numbers::pi * (parts[point] - 0.5));
     }
   }
   for (Point& point : points) point = FromUnit(point);
@@ -91,8 +93,8 @@ std::vector<Point> Space::Probes(int64_t count, Random& random) const {
   std::vector<Point> points;
   for (int64_t point = 0; point < count; ++point) {
     const double on_faces = point % 2 == 0 ? 0 : random.Uniform();
-    // One coordinate stays inside, or few dimensions would give the same corners again and again.
-    const int64_t inside = dimensions() > 3 ? -1 : random.Below(dimensions());
+    const int64_t inside =
+        dimensions() > kMostDimensionsWithFewCorners ? -1 : random.Below(dimensions());
     Point unit(dimensions());
     for (int64_t index = 0; index < dimensions(); ++index) {
       unit[index] = 2 * random.Uniform() - 1;
@@ -125,13 +127,28 @@ std::vector<Point> Space::InnerPoints(int64_t count, Random& random) const {
 std::vector<Point> Space::Corners(int64_t most) const {
   std::vector<Point> points;
   if (std::exp2(static_cast<double>(dimensions())) > static_cast<double>(most)) return points;
-  for (uint64_t corner = 0; corner < uint64_t{1} << dimensions(); ++corner) {
-    Point unit;
-    for (int64_t index = 0; index < dimensions(); ++index)
-      unit.push_back((corner >> index & 1U) != 0 ? 1 : -1);
-    points.push_back(FromUnit(unit));
-  }
+  for (const Point& unit : UnitCorners(dimensions())) points.push_back(FromUnit(unit));
   return points;
+}
+
+std::vector<Point> UnitCorners(int64_t dimensions) {
+  std::vector corners(size_t{1} << dimensions, Point(dimensions));
+  for (size_t corner = 0; corner < corners.size(); ++corner) {
+    for (int64_t index = 0; index < dimensions; ++index) {
+      corners[corner][index] = (corner >> index & 1U) != 0 ? 1 : -1;
+    }
+  }
+  return corners;
+}
+
+std::vector<double> StratifiedShares(int64_t count, Random& random) {
+  const Permutation order(count, random);
+  std::vector<double> shares(count);
+  for (int64_t index = 0; index < count; ++index) {
+    shares[index] =
+        (static_cast<double>(order(index)) + random.Uniform()) / static_cast<double>(count);
+  }
+  return shares;
 }
 
 Box BoundingBox(const std::vector<Point>& points) {

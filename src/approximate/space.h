@@ -27,8 +27,8 @@ class Space {
 
   // A box within this one, in unit coordinates of its own, with the same logarithms.
   Space Part(Box box) const;
-  // What a share of the box's side is taken of at this value of an input: the side, and less in
-  // step with the value if the input is logarithmic.
+  // The length that a "share of the box" refers to, at this value of an input. It is the box's
+  // side, and shrinks in proportion to the value if the input is logarithmic.
   double SideAt(int64_t input, double value) const {
     const double side = box_.upper[input] - box_.lower[input];
     return scaling_[input].logarithmic ? side * (value / box_.upper[input]) : side;
@@ -46,7 +46,7 @@ class Space {
   // origin if that is in the box, since functions tend to have their features there. Uniform points
   // in many inputs are all near the faces.
   std::vector<Point> InnerPoints(int64_t count, Random& random) const;
-  // All of them, if there are at most `most`, and else none.
+  // All the corners, if there are at most `most`, and else none.
   std::vector<Point> Corners(int64_t most) const;
 
  private:
@@ -54,6 +54,13 @@ class Space {
   Scaling scaling_;
   std::vector<int64_t> free_;
 };
+
+// The corners of [-1, 1] in this many dimensions.
+std::vector<Point> UnitCorners(int64_t dimensions);
+
+// One random number in each of `count` equal parts of [0, 1], in random order: one coordinate of a
+// Latin hypercube.
+std::vector<double> StratifiedShares(int64_t count, Random& random);
 
 // The least box that holds these points, of which there must be one.
 Box BoundingBox(const std::vector<Point>& points);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "approximate/borders/near_border.h"
+#include "approximate/check/check.h"
 #include "base/vectors.h"
 #include "fit/errors.h"
 
@@ -58,13 +59,13 @@ void WarnOfFewLabels(const Search& search, std::vector<std::string>& warnings) {
            " points were tried, so a small region or a hole in the domain may have been missed."));
 }
 
-// Such as one that is only a face of the box, as the last step of floor(x) is.
+// A region is thin if, for example, it is only a face of the box, as the last step of floor(x) is.
 void WarnOfThinRegions(const Search& search, const Model& model,
                        std::vector<std::string>& warnings) {
   std::set<int32_t> thin(search.labels.distinct().begin(), search.labels.distinct().end());
   thin.erase(kOutside);
   for (int64_t sample = 0; sample < search.samples.size() && !thin.empty(); ++sample) {
-    const int32_t label = search.labels.At(search.samples.x().Row(sample)).value_or(kOutside);
+    const int32_t label = search.LabelOfSample(sample);
     if (thin.contains(label) && search.Counts(model, sample)) thin.erase(label);
   }
   if (thin.empty()) return;

@@ -33,7 +33,7 @@ struct ApproximationSummary {
   std::vector<std::string> warnings{};
 };
 
-// `best` is wrapped (angles.h). A search that is not over counts as cancelled.
+// `best` is wrapped (angles/angles.h). A search that is not over counts as cancelled.
 ApproximationSummary Summarize(const Search& search, const Model& best, const Findings& findings);
 
 }  // namespace uat

@@ -10,7 +10,7 @@
 #include "approximate/growth/continuation.h"
 #include "approximate/growth/race.h"
 #include "approximate/growth/scaled_stack.h"
-#include "approximate/logarithms/logarithms.h"
+#include "approximate/logarithms/logarithm_selection.h"
 
 namespace uat {
 namespace {

@@ -10,6 +10,7 @@
 #include "approximate/borders/thresholds.h"
 #include "approximate/pieces/cell_design.h"
 #include "approximate/pieces/chebyshev_tail.h"
+#include "approximate/pieces/level_choice.h"
 #include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/sine_fit.h"
 #include "base/vectors.h"
@@ -42,10 +43,10 @@ TEST(AnyForm, OneOddPointIsNotNoise) {
 }
 
 TEST(Refining, AnErrorThatFallsIsExpectedToGoOnFalling) {
-  EXPECT_LT(ForeseenRatio({4, 1e6}, {6, 1e4}, 10), 1);
-  EXPECT_EQ(ForeseenRatio({4, 1.5e4}, {6, 1e4}, 10), 1e4);
-  EXPECT_EQ(ForeseenRatio({4, 1e3}, {6, 1e4}, 10), 1e4);
-  EXPECT_EQ(ForeseenRatio({8, 1e6}, {10, 7}, 10), 7);
+  EXPECT_LT(PredictedRatio({4, 1e6}, {6, 1e4}, 10), 1);
+  EXPECT_EQ(PredictedRatio({4, 1.5e4}, {6, 1e4}, 10), 1e4);
+  EXPECT_EQ(PredictedRatio({4, 1e3}, {6, 1e4}, 10), 1e4);
+  EXPECT_EQ(PredictedRatio({8, 1e6}, {10, 7}, 10), 7);
 }
 
 TEST(Refining, AFitThatConvergesSlowlyHasToDoBetter) {
@@ -60,6 +61,21 @@ TEST(Refining, ACellStartsAtHalfTheTopDegreeAndIsComparedTwoBelow) {
   EXPECT_EQ(ComparisonLevel(degrees, 1), -1);
 }
 
+TEST(Refining, ACellTakesTheLowestLevelThatPassesOrIsRaisedOrHalved) {
+  const std::vector<int64_t> degrees = {2, 4, 6, 8, 10};
+  const auto choose = [&](std::vector<double> ratios, double floor) {
+    return ChooseLevel(degrees, std::ssize(ratios) - 1, 1, floor, [&](int64_t level) {
+      return LevelRatios{ratios[level], 0};
+    });
+  };
+  const LevelChoice passed = choose({100, 0.5, 0.01}, 0);
+  EXPECT_EQ(passed.verdict, LevelChoice::kPassed);
+  EXPECT_EQ(passed.level, 1);
+  EXPECT_EQ(choose({1e6, 1e4, 100}, 0).verdict, LevelChoice::kRaiseDegree);
+  EXPECT_EQ(choose({120, 110, 100}, 0).verdict, LevelChoice::kHalve);
+  EXPECT_EQ(choose({120, 110, 100}, 200).verdict, LevelChoice::kAtFloor);
+}
+
 TEST(Refining, TheCellsAreProjectedAtThePaceSoFar) {
   EXPECT_FALSE(ProjectedCells(std::vector<RoundRecord>{{8, 1e6}, {16, 1e5}}, 1));
   const std::vector<RoundRecord> second_order = {{10, 1e6}, {100, 1e4}};
@@ -67,9 +83,9 @@ TEST(Refining, TheCellsAreProjectedAtThePaceSoFar) {
 }
 
 TEST(Refining, ItGivesUpOnlyAfterAFairTryAndFarFromTheGoal) {
-  EXPECT_TRUE(IsHopeless(1e9, 1000, 0.2));
-  EXPECT_FALSE(IsHopeless(1e9, 10, 0.002));
-  EXPECT_FALSE(IsHopeless(2e4, 1000, 0.2));
+  EXPECT_TRUE(ShouldGiveUp(1e9, 1000, 0.2));
+  EXPECT_FALSE(ShouldGiveUp(1e9, 10, 0.002));
+  EXPECT_FALSE(ShouldGiveUp(2e4, 1000, 0.2));
 }
 
 TEST(CellDesign, ALongerDesignBeginsWithAShorterOneWhichCoversPartOfIt) {

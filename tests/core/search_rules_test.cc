@@ -8,7 +8,7 @@
 #include "approximate/diagnosis/diagnosis.h"
 #include "approximate/growth/growth_rules.h"
 #include "approximate/linear/grid.h"
-#include "approximate/plan.h"
+#include "approximate/network_strategy.h"
 
 namespace uat {
 namespace {

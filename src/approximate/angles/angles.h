@@ -3,17 +3,14 @@
 // Wrapped    Every strategy can take an angle for a plain number on the box, cut to its first
 //            period. The finished model then wraps its input into that period. On an arc this costs
 //            nothing. On a whole period it leaves a seam where the two ends meet.
-// Harmonics  A network that reads the cosine and the sine has no seam. That suits a whole period if
-//            the function is smooth across the wrap, which repetition.h finds out.
+// Harmonics  A network that reads the cosine and the sine has no seam (features.h). That suits a
+//            whole period if the function is smooth across the wrap, which repetition.h finds out.
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <span>
 #include <vector>
 
-#include "approximate/point_set.h"
-#include "base/random.h"
-#include "fit/samples.h"
 #include "model/model.h"
 
 namespace uat {
@@ -57,40 +54,5 @@ class Angles {
 
 // Of each input, with 0 for a number. Fails for a model with a category or a gap.
 std::vector<double> PeriodsOfStart(const Model& start);
-
-// What a network reads: the inputs, with the harmonics of some angles in their place.
-class Features {
- public:
-  // The inputs themselves.
-  Features() = default;
-  // The first harmonic of each of these angles.
-  Features(const Angles& angles, std::span<const int64_t> inputs);
-  // Those of a model that is unwrapped.
-  explicit Features(const Model& model);
-  Features WithHarmonics(int64_t harmonics) const;
-
-  bool has_harmonics() const { return encoding_.has_value(); }
-  // Of each input that has harmonics, and 0 for the others.
-  std::vector<double> Periods() const;
-  // How many more features there are than inputs.
-  int64_t extra() const { return encoding_ ? encoding_->features() - encoding_->inputs() : 0; }
-
-  // The features of these inputs, and all harmonics.
-  std::vector<int64_t> ColumnsOf(std::vector<int64_t> inputs) const;
-  // The input that each of these features comes from.
-  std::vector<int64_t> SourcesOf(std::vector<int64_t> columns) const;
-  // The same with a scaling for each feature. Harmonics need none.
-  Coordinates Scaled(Coordinates coordinates) const;
-  // The table with features for inputs. It lasts as long as `storage` and this.
-  Observations Encode(Observations table, std::vector<double>& storage) const;
-  Model Attach(Network network) const;
-
-  // A circle has no ends for errors to gather at. So this spreads a design evenly along each angle
-  // that has harmonics.
-  void SpreadEvenly(const Box& box, std::vector<Point>& design, Random& random) const;
-
- private:
-  std::optional<Encoding> encoding_;
-};
 
 }  // namespace uat

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "approximate/divided_differences.h"
 #include "approximate/few_samples.h"
 #include "base/vectors.h"
 
@@ -59,7 +60,7 @@ double LargestFourthDifference(const std::map<int, double>& values, int stride) 
   double largest = 0;
   for (const int centre : {-1, 0, 1}) {
     const auto f = [&](int index) { return values.at((centre + index) * stride); };
-    largest = std::max(largest, std::abs(f(-2) - 4 * f(-1) + 6 * f(0) - 4 * f(1) + f(2)));
+    largest = std::max(largest, std::abs(FourthDifference({f(-2), f(-1), f(0), f(1), f(2)})));
   }
   return largest;
 }
@@ -90,6 +91,7 @@ bool BreaksAtWrap(const Search& search, const Point& point, int64_t input, doubl
   return false;
 }
 
+// The point moved by whole periods along one angle.
 Point Turned(const Point& point, int64_t input, int64_t turns, const Angles& angles) {
   const double x = point[input] + static_cast<double>(turns) * angles.period(input);
   return WithInputAt(point, input, std::min(x, angles.box().upper[input]));
@@ -113,7 +115,7 @@ std::vector<PointPair> PairsWithLaterPeriods(Search& search, const Model& wrappe
   const Permutation order(samples.size(), search.random);
   for (int64_t index = 0; index < samples.size() && std::ssize(pairs) < most; ++index) {
     const auto sample = static_cast<int64_t>(order(index));
-    Point point(samples.x()[sample], samples.x()[sample + 1]);
+    Point point = ToPoint(samples.x().Row(sample));
     Point later = InLaterPeriod(point, search.angles, search.random);
     if (later != point && search.Counts(wrapped, sample)) {
       pairs.emplace_back(std::move(point), std::move(later));
@@ -156,8 +158,7 @@ Resumable<> ProbeOtherPeriods(Search& search, const Model& wrapped, Findings& fi
   const Misfit misfit = search.Measure(wrapped);
   std::vector<PointPair> pairs;
   if (misfit.worst_ratio > 1) {
-    const std::span<const double> x = search.samples.x().Row(misfit.worst_sample);
-    const Point worst(x.begin(), x.end());
+    const Point worst = ToPoint(search.samples.x().Row(misfit.worst_sample));
     for (const int64_t input : search.angles.whole()) {
       const Point first = WithInputAt(worst, input, search.space.box().lower[input]);
       pairs.emplace_back(first, Turned(first, input, 1, search.angles));

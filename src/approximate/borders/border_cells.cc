@@ -15,11 +15,12 @@ namespace {
 // A cell with more labels is cut at once, since its rule would have a leaf for each way through
 // them.
 constexpr size_t kMostLabelsInCell = 4;
-// A cell is cut if it is not done after this many rounds, or has failed this many checks.
+// A cell is cut if it is not done after this many rounds.
 constexpr int64_t kMostRounds = 12;
 // A cell that is this small beside the border distance is near a border all over.
 constexpr double kTinyCellShare = 0.2;
 
+// The lines that test a border's continuation into a neighbouring cell.
 constexpr int64_t kMostLinesBeyond = 8;
 
 }  // namespace
@@ -36,12 +37,12 @@ void Borders::FitBorders(int32_t index) {
   cell.rule = MakeLabelRule(cell.borders, search_.labels, cell.points);
 }
 
-void Borders::Advance(int32_t index, Wants& wants) {
+void Borders::Advance(int32_t index, Requests& requests) {
   Cell& cell = cells_[index];
   const Space space = search_.space.Part(tree_[index].box);
   cell.probed = false;
   if (cell.state == Cell::kUnsampled) {
-    Append(wants.points, DesignOf(index));
+    Append(requests.points, DesignOf(index));
     cell.state = Cell::kOpen;
     return;
   }
@@ -63,15 +64,15 @@ void Borders::Advance(int32_t index, Wants& wants) {
     cell.state = Cell::kDone;
     return;
   }
-  if (labels.size() > kMostLabelsInCell || ++cell.rounds > kMostRounds) return Cut(index, wants);
-  if (cell.rounds == 1) return AskBetweenLabels(index, cell.points, wants);
+  if (labels.size() > kMostLabelsInCell || ++cell.rounds > kMostRounds) return Cut(index, requests);
+  if (cell.rounds == 1) return AskBetweenLabels(index, cell.points, requests);
 
   const double distance = search_.settings.border_distance;
   if (!cell.tried_threshold) {
     std::optional<Line> line = LineAcrossThreshold(search_.space, space, cell.brackets, accuracy_,
                                                    kBorderErrorShare * distance);
     cell.tried_threshold = line.has_value();
-    if (line) return wants.across_thresholds.push_back(std::move(*line));
+    if (line) return requests.across_thresholds.push_back(std::move(*line));
   }
 
   FitBorders(index);
@@ -82,40 +83,40 @@ void Borders::Advance(int32_t index, Wants& wants) {
     const int64_t lower = std::max<int64_t>(0, ComparisonLevel(degrees, border.level));
     const bool raises =
         border.level < FirstLevel(degrees) ||
-        ForeseenRatio({degrees[lower], border.error_at_lower_level},
-                      {degrees[border.level], border.error}, degrees.back()) <= accuracy_;
-    if (!raises && border.error > kAcceptedShare * distance) return Cut(index, wants);
+        PredictedRatio({degrees[lower], border.error_at_lower_level},
+                       {degrees[border.level], border.error}, degrees.back()) <= accuracy_;
+    if (!raises && border.error > kAcceptedShare * distance) return Cut(index, requests);
     if (!raises) continue;
     refines = true;
     const int64_t next =
         std::min(std::max(border.level + 2, FirstLevel(degrees)), std::ssize(degrees) - 1);
     AskAround(index, border, kWidthOverError * border.error,
-              fitter_.BracketsFor(next) - fitter_.BracketsFor(border.level), wants);
+              fitter_.BracketsFor(next) - fitter_.BracketsFor(border.level), requests);
   }
   if (refines) return;
 
   if (const std::vector<int64_t> wrong = wrong_points(); !wrong.empty()) {
-    return AskBetweenLabels(index, wrong, wants);
+    return AskBetweenLabels(index, wrong, requests);
   }
   cell.state = Cell::kChecking;
   for (const Border& border : cell.borders) {
     AskAround(index, border, kCheckedShare * distance, 2 * fitter_.BracketsFor(border.level),
-              wants);
+              requests);
   }
 }
 
-void Borders::AskBetweenLabels(int32_t index, std::span<const int64_t> from, Wants& wants) {
+void Borders::AskBetweenLabels(int32_t index, std::span<const int64_t> from, Requests& requests) {
   const int64_t count =
       fitter_.BracketsFor(std::min<int64_t>(1, std::ssize(fitter_.degrees()) - 1));
-  Append(wants.lines, LinesBetweenLabels(search_.space.Part(tree_[index].box), search_.labels, from,
-                                         cells_[index].points, count, search_.random));
+  Append(requests.lines, LinesBetweenLabels(search_.space.Part(tree_[index].box), search_.labels,
+                                            from, cells_[index].points, count, search_.random));
 }
 
 void Borders::AskAround(int32_t index, const Border& border, double width, int64_t count,
-                        Wants& wants) {
+                        Requests& requests) {
   LinesNearBorder lines = LinesAcross(border, search_.space, search_.space.Part(tree_[index].box),
                                       width, count, search_.random);
-  Append(wants.lines, lines.within);
+  Append(requests.lines, lines.within);
   if (cells_[index].state != Cell::kChecking) return;
   // Where the next cell has no border, a cap of this region may have slipped between its points.
   std::erase_if(lines.beyond, [&](const Line& line) {
@@ -123,10 +124,10 @@ void Borders::AskAround(int32_t index, const Border& border, double width, int64
            !cells_[tree_.Locate(line[0])].borders.empty();
   });
   lines.beyond.resize(std::min<size_t>(lines.beyond.size(), kMostLinesBeyond));
-  for (const Line& line : lines.beyond) Append(wants.points, line);
+  for (const Line& line : lines.beyond) Append(requests.points, line);
 }
 
-void Borders::Cut(int32_t index, Wants& wants) {
+void Borders::Cut(int32_t index, Requests& requests) {
   const Box box = tree_[index].box;
   const bool tiny = std::ranges::all_of(search_.space.free(), [&](int64_t input) {
     return box.upper[input] - box.lower[input] < kTinyCellShare * search_.settings.border_distance *
@@ -141,7 +142,7 @@ void Borders::Cut(int32_t index, Wants& wants) {
     return;
   }
   CutAt(index, cut);
-  for (const int32_t child : {tree_.size() - 2, tree_.size() - 1}) Advance(child, wants);
+  for (const int32_t child : {tree_.size() - 2, tree_.size() - 1}) Advance(child, requests);
 }
 
 // Brackets across the cut have served their purpose.

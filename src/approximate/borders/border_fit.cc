@@ -1,10 +1,10 @@
 #include "approximate/borders/border_fit.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/sine_fit.h"
+#include "base/indices.h"
 #include "base/vectors.h"
 #include "kernels/lapack.h"
 
@@ -83,8 +83,7 @@ Border BorderFitter::Fit(const Space& cell, std::span<const Bracket* const> brac
     points.y.push_back(middles[row][axis]);
     points.allowed.push_back(side);
   }
-  std::vector<int64_t> rows(middles.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<int64_t> rows = Consecutive(std::ssize(middles));
 
   std::vector<SineFit> fits;
   for (int64_t level = 0; level < std::ssize(degrees_); ++level) {

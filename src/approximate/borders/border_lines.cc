@@ -8,7 +8,7 @@
 namespace uat {
 namespace {
 
-// A point's partner is the best of this many.
+// A line's other end is the one that shares the most faces with its start, among this many.
 constexpr int kPartnersTried = 24;
 
 // The fit is scanned at this many places, which costs no labels, to see where it is in the cell. A
@@ -19,7 +19,8 @@ constexpr double kScanMargin = 0.05;
 // In the cell's coordinates: as far beyond its face as the fit can be trusted to say anything.
 constexpr double kJustBeyond = 0.05;
 
-// Cuts are off centre by this irrational share, so that none lies on a border at a round number.
+// Cuts are at this share of a side, a little off centre, so that none lies on a border at a round
+// number.
 constexpr double kCutPlace = 0.4775;
 // A cut helps if it leaves less than this share of the squared distances from flat.
 constexpr double kHelpfulCut = 0.8;
@@ -44,8 +45,8 @@ Box Footprint(const std::vector<Point>& inside) {
 }
 
 // The sum over each pair of labels of the squared distances from its nearest plane.
-double Bend(std::span<const Bracket> brackets, const std::vector<Point>& units,
-            FunctionRef<bool(const Point&)> counts) {
+double DistanceFromFlat(std::span<const Bracket> brackets, const std::vector<Point>& units,
+                        FunctionRef<bool(const Point&)> counts) {
   std::map<std::pair<int32_t, int32_t>, std::vector<Point>> borders;
   for (size_t index = 0; index < brackets.size(); ++index) {
     if (!counts(units[index])) continue;
@@ -81,7 +82,7 @@ std::vector<Line> LinesBetweenLabels(const Space& cell, const LabelStore& labels
         const int64_t faces = line % 2 == 0 ? CommonFaces(unit, cell.ToUnit(other)) : 0;
         if (faces > most_faces) std::tie(most_faces, end) = std::pair(faces, other);
       }
-      lines.push_back({Point(start.begin(), start.end()), Point(end.begin(), end.end())});
+      lines.push_back({ToPoint(start), ToPoint(end)});
     }
   }
   return lines;
@@ -123,9 +124,11 @@ LinesNearBorder LinesAcross(const Border& border, const Space& space, const Spac
     }
     const double height = border.Height(cell, unit);
     if (!(std::abs(height) <= 1)) continue;
-    Line& line = lines.within.emplace_back(line_at(unit, height, cell.box()));
-    line.insert(line.begin(), Point(line.front()))->at(input) = cell.box().lower[input];
-    line.emplace_back(Point(line.back()))[input] = cell.box().upper[input];
+    const Line inner = line_at(unit, height, cell.box());
+    Line line = {inner.front(), inner.front(), inner.back(), inner.back()};
+    line.front()[input] = cell.box().lower[input];
+    line.back()[input] = cell.box().upper[input];
+    lines.within.push_back(std::move(line));
   }
   return lines;
 }
@@ -147,13 +150,14 @@ CutChoice ChooseBorderCut(const Space& space, const Space& cell,
   std::vector<Point> units;
   for (const Bracket& bracket : brackets) units.push_back(cell.ToUnit(bracket.Middle()));
   const Box extent = BoundingBox(units);
-  double least = kHelpfulCut * Bend(brackets, units, [](const Point& /*unit*/) { return true; });
+  double least =
+      kHelpfulCut * DistanceFromFlat(brackets, units, [](const Point& /*unit*/) { return true; });
   for (int64_t axis = 0; axis < space.dimensions(); ++axis) {
     const double place = std::lerp(extent.lower[axis], extent.upper[axis], kCutPlace);
-    const double bend =
-        Bend(brackets, units, [&](const Point& unit) { return unit[axis] < place; }) +
-        Bend(brackets, units, [&](const Point& unit) { return unit[axis] >= place; });
-    if (bend < least) std::tie(least, best) = std::pair(bend, at(axis, place));
+    const double distance =
+        DistanceFromFlat(brackets, units, [&](const Point& unit) { return unit[axis] < place; }) +
+        DistanceFromFlat(brackets, units, [&](const Point& unit) { return unit[axis] >= place; });
+    if (distance < least) std::tie(least, best) = std::pair(distance, at(axis, place));
   }
   return best;
 }

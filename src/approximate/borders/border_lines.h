@@ -16,6 +16,8 @@ std::vector<Line> LinesBetweenLabels(const Space& cell, const LabelStore& labels
                                      std::span<const int64_t> from, std::span<const int64_t> among,
                                      int64_t count, Random& random);
 
+constexpr size_t kPointsAcrossBorder = 4;  // in each line that is `within`
+
 struct LinesNearBorder {
   // Along its axis: the cell's face, a point to either side of the border, and the other face.
   std::vector<Line> within;

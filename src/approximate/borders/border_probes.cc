@@ -13,6 +13,9 @@ namespace {
 constexpr int64_t kSegmentsForPlace = 8;
 // This share of the segments lie in a face, where a border ends.
 constexpr double kShareInFace = 0.1;
+// The crossing is found to this part of the distance. Each probe then moves away from it in steps
+// that grow by this factor, until it is far enough.
+constexpr double kDistanceOverResolution = 8;
 constexpr double kStepOutward = 1.4;
 
 // Adds a point on each side, if the segment between these unit coordinates crosses the border.
@@ -25,7 +28,7 @@ void ProbeAcross(const LocalNetwork& border, const Space& space, const Space& ce
   if (side(at(1)) == first) return;
   double crossing = 0;
   double step = 0.5;
-  for (; step > distance / 8; step /= 2) {
+  for (; step > distance / kDistanceOverResolution; step /= 2) {
     if (side(at(crossing + step)) == first) crossing += step;
   }
   for (const double direction : {-step, step}) {

@@ -25,15 +25,19 @@ constexpr int64_t kFewestProbedPlaces = 8;
 // Just beyond the distance at which a label counts as wrong.
 constexpr double kProbedShare = 1.1 * kBorderErrorShare;
 
+// Each region gets this many samples in each cell that it has a part of.
 constexpr int64_t kPointsOfRegionInCell = 4;
 
-// The borders may take this many labels at an effort of 1, and this share of the values.
+// The borders may take this many labels at an effort of 1, and these shares of the caps.
 constexpr double kMostLabels = 1e6;
 constexpr double kShareOfEvaluations = 0.6;
 constexpr double kShareOfSeconds = 0.5;
 
 // The wrongly labelled points whose distance from a border is measured.
 constexpr int64_t kMostMeasured = 256;
+
+// Of the progress that remains.
+constexpr double kProgressOfBorders = 0.1;
 
 }  // namespace
 
@@ -101,7 +105,7 @@ Resumable<> Borders::Update() {
 }
 
 Resumable<> Borders::Find() {
-  search_.monitor.BeginStage("finding borders", 0.1, 1);
+  search_.monitor.BeginStage("finding borders", kProgressOfBorders, 1);
   do {
     while (Absorb()) {
       co_await Step();
@@ -124,19 +128,19 @@ Resumable<> Borders::Find() {
 }
 
 Resumable<> Borders::Step() {
-  Wants wants;
+  Requests requests;
   for (int32_t index = 0, end = tree_.size(); index < end; ++index) {
     search_.monitor.Check();
-    if (tree_[index].is_cell() && cells_[index].state < Cell::kDone) Advance(index, wants);
+    if (tree_[index].is_cell() && cells_[index].state < Cell::kDone) Advance(index, requests);
   }
-  for (const Line& line : wants.lines) Append(wants.points, line);
-  for (const Line& line : wants.across_thresholds) Append(wants.points, line);
-  co_await search_.Label(std::move(wants.points), limit_);
-  std::vector<Bracket> wide = BracketsOn(wants.lines);
+  for (const Line& line : requests.lines) Append(requests.points, line);
+  for (const Line& line : requests.across_thresholds) Append(requests.points, line);
+  co_await search_.Label(std::move(requests.points), limit_);
+  std::vector<Bracket> wide = BracketsOn(requests.lines);
   std::vector<Bracket> narrow =
       co_await Bisect(search_, std::move(wide), kBracketOverAccuracy * accuracy_, limit_);
   TakeBrackets(std::move(narrow));
-  co_await CutAtThresholds(std::move(wants.across_thresholds));
+  co_await CutAtThresholds(std::move(requests.across_thresholds));
 }
 
 bool Borders::NeedsProbes(int32_t index) const {
@@ -209,7 +213,8 @@ std::vector<Point> Borders::Outline(int32_t label, const Box& box) const {
 std::vector<Bracket> Borders::BracketsOn(const std::vector<Line>& lines) const {
   std::vector<Bracket> brackets;
   for (const Line& line : lines) {
-    const bool checks = line.size() == 4 && cells_[tree_.Locate(line[0])].state == Cell::kChecking;
+    const bool checks = line.size() == kPointsAcrossBorder &&
+                        cells_[tree_.Locate(line[0])].state == Cell::kChecking;
     for (size_t end = 1; end < line.size(); ++end) {
       const std::optional<int32_t> first = search_.labels.At(line[end - 1]);
       const std::optional<int32_t> second = search_.labels.At(line[end]);
@@ -256,7 +261,7 @@ std::vector<Point> Borders::PointsOfEachRegion() const {
       if (search_.labels[point] < 0 || count >= kPointsOfRegionInCell) continue;
       // A region that is thinner than the border distance gets its one sample all the same.
       if (count > 0 && IsNear(x)) continue;
-      points.emplace_back(x.begin(), x.end());
+      points.push_back(ToPoint(x));
       ++count;
     }
   }

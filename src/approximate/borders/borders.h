@@ -82,7 +82,7 @@ class Borders {
 
   // What a cell wants next. Brackets come from each pair of neighbours on a line whose labels
   // differ.
-  struct Wants {
+  struct Requests {
     std::vector<Point> points;
     std::vector<Line> lines;
     std::vector<Line> across_thresholds;
@@ -96,11 +96,12 @@ class Borders {
   std::vector<Point> PointsOfEachRegion() const;
   bool HasBudget() const;
   bool IsWrong(int64_t point) const;
-  void Advance(int32_t index, Wants& wants);
+  void Advance(int32_t index, Requests& requests);
   void FitBorders(int32_t index);
-  void AskAround(int32_t index, const Border& border, double width, int64_t count, Wants& wants);
-  void AskBetweenLabels(int32_t index, std::span<const int64_t> from, Wants& wants);
-  void Cut(int32_t index, Wants& wants);
+  void AskAround(int32_t index, const Border& border, double width, int64_t count,
+                 Requests& requests);
+  void AskBetweenLabels(int32_t index, std::span<const int64_t> from, Requests& requests);
+  void Cut(int32_t index, Requests& requests);
   void CutAt(int32_t index, CutChoice cut);
   Resumable<> CutAtThresholds(std::vector<Line> lines);
   void TakeBrackets(std::vector<Bracket> brackets);

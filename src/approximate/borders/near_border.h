@@ -9,8 +9,8 @@
 
 namespace uat {
 
-// A model's borders are within this share of the border distance of the true ones. So a point that
-// is within the rest of it of a model's border is within the whole of it of a true one.
+// A model's borders are within this share of the border distance of the true ones. So if a point is
+// within the remaining share of a model's border, it is within the border distance of a true one.
 constexpr double kBorderErrorShare = 0.25;
 
 using LabelFunction = FunctionRef<int32_t(std::span<const double>)>;
@@ -20,7 +20,7 @@ using LabelFunction = FunctionRef<int32_t(std::span<const double>)>;
 bool ChangesWithin(LabelFunction label_of, const Space& space, std::span<const double> x,
                    double share);
 
-// Whether a step of that rest does.
+// Whether a step of that remaining share changes the label.
 inline bool IsNearBorder(LabelFunction label_of, const Space& space, std::span<const double> x,
                          double border_distance) {
   return ChangesWithin(label_of, space, x, (1 - kBorderErrorShare) * border_distance);

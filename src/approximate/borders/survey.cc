@@ -13,18 +13,16 @@ namespace {
 // survey takes at most this share of them.
 constexpr int64_t kSurveyPoints = 8000;
 constexpr double kSurveyShare = 0.1;
+// Each region then gets this many samples, and all together at most this part of the evaluations.
 constexpr int64_t kSamplesOfRegion = 48;
+constexpr int64_t kSpareOverRegionSamples = 16;
 
 // Points of each label that are tried again, and how far away, in unit coordinates. A true border
 // passes between the two about once in a hundred million times.
 constexpr int64_t kTriedForNoise = 16;
-constexpr double kHairsBreadth = 1e-9;
-
-std::vector<Point> PointsOf(Matrix<const double> x) {
-  std::vector<Point> points;
-  for (int64_t row = 0; row < x.rows; ++row) points.emplace_back(x[row], x[row + 1]);
-  return points;
-}
+constexpr double kNudge = 1e-9;
+// Labels are noise if at least this part of those change.
+constexpr int64_t kTriedOverChangedInNoise = 4;
 
 bool HasInside(const Search& search) {
   return !search.labels.distinct().empty() && search.labels.distinct().back() >= 0;
@@ -48,12 +46,12 @@ Resumable<> RequireSteadyLabels(Search& search, const std::vector<Point>& survey
   const Space& space = search.space;
   const auto nudged = [&](const Point& point) {
     Point unit = space.ToUnit(point);
-    for (double& value : unit) value += kHairsBreadth;
+    for (double& value : unit) value += kNudge;
     return space.FromUnit(unit);
   };
   const auto tried = SomeOfEachLabel(
       search.labels, surveyed, kTriedForNoise,
-      [&](const Point& point) { return MaxNorm(space.ToUnit(point)) < 1 - 2 * kHairsBreadth; });
+      [&](const Point& point) { return MaxNorm(space.ToUnit(point)) < 1 - 2 * kNudge; });
   if (tried.size() < 2) co_return;
   std::vector<Point> neighbours;
   for (const auto& [label, points] : tried) {
@@ -79,7 +77,9 @@ Resumable<> RequireSteadyLabels(Search& search, const std::vector<Point>& survey
 }  // namespace
 
 // A single point may be a removable singularity, such as 0/0.
-bool AreNoise(int64_t changed, int64_t tried) { return changed >= 2 && 4 * changed >= tried; }
+bool AreNoise(int64_t changed, int64_t tried) {
+  return changed > 1 && kTriedOverChangedInNoise * changed >= tried;
+}
 
 Resumable<> SurveyRegions(Search& search) {
   std::vector<Point> points = PointsOf(search.samples.x());
@@ -105,9 +105,10 @@ Resumable<> SurveyRegions(Search& search) {
   co_await RequireSteadyLabels(search, points);
 
   std::vector<Point> samples;
-  const int64_t each = std::clamp<int64_t>(
-      search.Spare() / 16 / std::max<int64_t>(1, std::ssize(search.labels.distinct())), 1,
-      kSamplesOfRegion);
+  const int64_t each =
+      std::clamp<int64_t>(search.Spare() / kSpareOverRegionSamples /
+                              std::max<int64_t>(1, std::ssize(search.labels.distinct())),
+                          1, kSamplesOfRegion);
   for (const auto& [label, some] :
        SomeOfEachLabel(search.labels, points, each, [](const Point& /*point*/) { return true; })) {
     if (label >= 0) Append(samples, some);
@@ -129,10 +130,9 @@ std::vector<int64_t> Mislabelled(const Search& search, const Model& model, int64
   return wrong;
 }
 
-// With more of them, the borders are simply wrong.
 Resumable<> LabelAroundMislabelled(Search& search, const Model& model, int64_t first,
                                    int64_t limit) {
-  constexpr size_t kMostExamined = 2000;
+  constexpr size_t kMostExamined = 2000;  // with more, the borders are simply wrong
   const std::vector<int64_t> wrong = Mislabelled(search, model, first);
   if (wrong.empty() || wrong.size() > kMostExamined || model.pieces() == nullptr) co_return;
   std::vector<Point> points;

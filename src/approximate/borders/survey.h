@@ -12,7 +12,7 @@ namespace uat {
 Resumable<> SurveyRegions(Search& search);
 
 // Whether labels are noise, if this many of the points that were `tried` have another label a
-// hair's breadth away.
+// billionth of the box away.
 bool AreNoise(int64_t changed, int64_t tried);
 
 // The labelled points from `first` on that the model labels wrongly, away from any border.

@@ -7,6 +7,7 @@
 #include "approximate/check/gaps.h"
 #include "approximate/check/model_extremes.h"
 #include "approximate/pieces/cell_design.h"
+#include "approximate/pieces/piece_cell.h"
 #include "approximate/pieces/seams.h"
 #include "approximate/slopes/differences.h"
 #include "base/vectors.h"
@@ -35,6 +36,9 @@ constexpr int64_t kMostProbesOfUncheckedPieces = 40'000;
 constexpr int64_t kGapsInRound = 2;
 constexpr int64_t kProbesForGap = 2;
 
+// A check that is not the last ends as soon as it finds this ratio.
+constexpr double kClearFailure = 2 * kPass;
+
 // Differences make a probe costly, so one in this many goes first, in case the model clearly fails.
 constexpr int64_t kProbesForFirstProbe = 8;
 // The chords that get a second step, and at most this part of a tight reserve.
@@ -43,7 +47,11 @@ constexpr int64_t kReserveOverExtended = 16;
 // The last check leaves this part of a tight reserve for shorter steps (slopes/short_steps.h).
 constexpr int64_t kReserveOverShortSteps = 8;
 
-// Small cells would otherwise get none.
+// With one input, a check of this many samples needs no margin. With three, the true error has been
+// five times the largest that they found.
+constexpr double kConclusiveSamples = 16;
+
+// Each piece gets about as many, since points that are spread over the box miss small cells.
 std::vector<Point> ProbesOfPieces(Search& search, const Model& model, int64_t count) {
   std::vector<Point> points = MeasureSeams(model, search).worst_points;
   points.resize(std::min(std::ssize(points), count / kProbesForInnerPoint));
@@ -72,8 +80,7 @@ std::vector<Point> ProbePoints(Search& search, const Model& model, int64_t limit
   if (!search.slope_goal.by_differences()) {
     std::erase_if(points, [&](const Point& point) { return search.samples.Find(point) >= 0; });
   }
-  if (count < wanted)
-    Append(points, MiddlesOfDoubtfulGaps(search, CeilDivide(count, kProbesForGap)));
+  if (count < wanted) Append(points, MiddlesOfWorstGaps(search, CeilDivide(count, kProbesForGap)));
   Append(points, ExtremePoints(model, space, count / kProbesForInnerPoint, search.random));
   Append(points, space.InnerPoints(count / kProbesForInnerPoint, search.random));
   if (model.pieces() != nullptr) {
@@ -126,7 +133,7 @@ class ModelCheck {
 
  private:
   int64_t Room() const { return std::max<int64_t>(0, limit_ - search_.samples.evaluations()); }
-  bool HasFailed() const { return !last_ && MaxNorm(ratios_) > 2 * kPass; }
+  bool HasFailed() const { return !last_ && MaxNorm(ratios_) > kClearFailure; }
 
   Resumable<> Probe(const std::vector<Point>& points) {
     const int64_t first = search_.samples.size();
@@ -147,7 +154,7 @@ class ModelCheck {
         searches.emplace(search_, model_, ratios_,
                          Room() / search_.slope_goal.EvaluationsAtPoint());
       }
-      std::vector<Point> points = MiddlesOfDoubtfulGaps(search_, gaps);
+      std::vector<Point> points = MiddlesOfWorstGaps(search_, gaps);
       if (points.empty()) gaps = 0;
       Append(points, searches->Advance(ratios_));
       co_await Probe(points);
@@ -190,11 +197,24 @@ Resumable<double> Check(Search& search, bool last) {
 }
 
 Resumable<std::optional<StopReason>> TryToFinish(Search& search) {
-  // A check that would eat into the reserve has to be the last.
-  if (search.Spare() < search.Reserve()) co_return StopReason::kEvaluationLimit;
+  if (search.NextCheckIsLast()) co_return StopReason::kEvaluationLimit;
   const double worst = co_await Check(search, false);
   if (worst <= kPass) co_return StopReason::kToleranceMet;
   co_return std::nullopt;
+}
+
+std::vector<int64_t> CheckedSamples(const Search& search) {
+  std::vector<int64_t> checked;
+  for (int64_t sample = search.first_unseen; sample < search.samples.size(); ++sample) {
+    if (!search.chords.IsAuxiliary(sample)) checked.push_back(sample);
+  }
+  return checked;
+}
+
+bool IsCheckInconclusive(const Search& search, const Misfit& misfit) {
+  if (search.space.dimensions() != 1) return false;
+  const auto checked = static_cast<double>(CheckedSamples(search).size());
+  return misfit.worst_ratio <= 1 && misfit.worst_ratio > checked / kConclusiveSamples;
 }
 
 }  // namespace uat

@@ -3,12 +3,12 @@
 // It evaluates the function at the box's corners, on its faces, inside it, where the model itself
 // is extreme (model_extremes.h), and at a model's worst seams. Then it climbs from the worst of
 // those toward larger errors (compass.h). With one input it also halves the gaps in which the
-// samples leave the function most in doubt (gaps.h). Slopes that have a goal are measured at all
+// samples leave the function least well known (gaps.h). Slopes that have a goal are measured at all
 // these points too, if need be by differences (slopes/differences.h).
 //
-// This is a measurement, not a proof: a feature that is narrower
-// than the gaps between the points, and that leaves no trace in the model, goes unseen. More points
-// would lower that risk, at the price of evaluations that the caller pays for.
+// This is a measurement, not a proof: a feature that is narrower than the gaps between the points,
+// and that leaves no trace in the model, goes unseen. More points would lower that risk, at the
+// price of evaluations that the caller pays for.
 #pragma once
 
 #include <optional>
@@ -27,5 +27,13 @@ Resumable<double> Check(Search& search, bool last);
 // For a strategy whose model looks good enough. It is to stop for the reason that this gives, and
 // else to go on, now with the check's points among the samples.
 Resumable<std::optional<StopReason>> TryToFinish(Search& search);
+
+// The samples that only checked the best model, without the auxiliary ones.
+std::vector<int64_t> CheckedSamples(const Search& search);
+
+// Whether the check was too small to show that the goal holds. With one input, a model with nearly
+// as many units as samples has no error at those, and the few that check it can miss a much larger
+// one. So the fewer they are, the further within the goal they must be.
+bool IsCheckInconclusive(const Search& search, const Misfit& misfit);
 
 }  // namespace uat

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "approximate/pieces/piece_cell.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -10,13 +11,20 @@ namespace {
 // Pieces all stop at about the same error, so many more peaks are about as high as the highest.
 constexpr int64_t kMostClimbs = 16;
 constexpr int64_t kMostClimbsOnPieces = 64;
+// The climbs start from among this many of the worst samples.
 constexpr int64_t kCandidates = 1000;
 
 // A climb starts with steps of a few gaps between the samples.
 constexpr double kLargestRadius = 0.6;
 constexpr double kRadiusOverSpacing = 3;
-constexpr double kShrinking = 2.5;
+// About how many samples a piece has for each of its units.
 constexpr double kSamplesForPieceUnit = 3;
+// After a round that finds nothing worse, the radius is divided by this.
+constexpr double kShrinking = 2.5;
+// A step also moves along another input by up to this share of the radius, unless that input is
+// beyond this place, where it stays on its face.
+constexpr double kSidewaysShare = 0.4;
+constexpr double kPlaceOfFace = 0.999;
 // A piece's cell may reach a little past the part that it was fitted on.
 constexpr double kReachOfPiece = 1.1;
 
@@ -27,31 +35,17 @@ double FirstRadius(double samples, int64_t dimensions) {
 
 }  // namespace
 
-Space CellOfPiece(const Pieces& pieces, int32_t piece_index, const Space& space, double reach) {
-  const PieceTree::Piece& piece = pieces.tree().pieces[piece_index];
-  Box box = space.box();
-  for (const int64_t input : space.free()) {
-    const Scaling::Column column{piece.shift[input], std::abs(piece.scale[input]),
-                                 pieces.tree().logarithmic_inputs[input]};
-    const double lower = std::max(box.lower[input], column.Unscaled(-reach));
-    const double upper = std::min(box.upper[input], column.Unscaled(reach));
-    if (lower < upper) std::tie(box.lower[input], box.upper[input]) = std::pair(lower, upper);
-  }
-  return space.Part(box);
-}
-
 CompassSearches::Climb CompassSearches::StartAt(const Model& model, int64_t sample) const {
   const Space& space = search_.space;
-  const Pieces* pieces = model.pieces();
-  const int32_t piece = pieces ? pieces->PieceAt(pieces->Leaf(search_.samples.x()[sample])) : -1;
+  const int32_t piece = PieceAt(model, search_.samples.x().Row(sample));
   if (piece < 0) {
     const auto samples = static_cast<double>(search_.samples.size());
     return {space, piece, sample, FirstRadius(samples, space.dimensions())};
   }
-  const PieceTree& tree = pieces->tree();
+  const PieceTree& tree = model.pieces()->tree();
   const auto units =
       static_cast<double>(tree.bases[tree.pieces[piece].basis].architecture.outputs());
-  return {CellOfPiece(*pieces, piece, space, kReachOfPiece), piece, sample,
+  return {CellOfPiece(*model.pieces(), piece, space, kReachOfPiece), piece, sample,
           FirstRadius(kSamplesForPieceUnit * units, space.dimensions())};
 }
 
@@ -92,8 +86,8 @@ std::vector<Point> CompassSearches::Advance(std::span<const double> ratios) {
       Point unit = centre;
       unit[attempt / 2] += (attempt % 2 == 0 ? 1 : -1) * climb.radius * (0.5 + random.Uniform());
       double& other = unit[random.Below(std::ssize(unit))];
-      const bool on_face = std::abs(other) >= 0.999;
-      if (!on_face) other += 0.4 * climb.radius * (2 * random.Uniform() - 1);
+      const bool on_face = std::abs(other) >= kPlaceOfFace;
+      if (!on_face) other += kSidewaysShare * climb.radius * (2 * random.Uniform() - 1);
       climb.tried.push_back(climb.space.FromUnit(unit));
     }
     Append(points, climb.tried);

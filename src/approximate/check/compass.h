@@ -37,7 +37,4 @@ class CompassSearches {
   std::vector<Climb> climbs_;
 };
 
-// The part of the box that a piece maps to [-reach, reach] in each input.
-Space CellOfPiece(const Pieces& pieces, int32_t piece, const Space& space, double reach = 1);
-
 }  // namespace uat

@@ -14,11 +14,11 @@ constexpr int kNeighboursOfGap = 2;
 // They are at least this share of the gap apart, or a close pair would magnify its rounding.
 constexpr double kLeastSpacingOfNeighbours = 0.5;
 // At a kink the estimate is about a tenth of the error that a smooth model can have there.
-constexpr double kLeastDoubt = 0.03;
+constexpr double kLeastRatioOfGap = 0.03;
 // Among this many samples, random probes cover the gaps that are merely wide. So a gap is halved
-// only if its doubt is this many times that of the gap of this rank, as at a kink or a jump.
+// only if its estimate is this many times that of the gap of this rank, as at a kink or a jump.
 constexpr int64_t kManySamplesOnLine = 1000;
-constexpr double kOutstandingDoubt = 300;
+constexpr double kOutstandingOverOrdinary = 300;
 constexpr int64_t kRankOfOrdinaryGap = 16;
 // In unit coordinates. A jump has been pinned down by then.
 constexpr double kNarrowestGap = 1e-12;
@@ -41,8 +41,10 @@ std::vector<PlacedSample> InOrder(const Search& search) {
   return placed;
 }
 
-// Of the gap that ends at `upper`, as a ratio to the goal. Only one region's samples take part.
-double DoubtOfGap(const Search& search, const std::vector<PlacedSample>& placed, int64_t upper) {
+// The interpolation error in the gap that ends at `upper`, as a ratio to the goal. Only one
+// region's samples take part.
+double EstimatedRatioInGap(const Search& search, const std::vector<PlacedSample>& placed,
+                           int64_t upper) {
   const PlacedSample& end = placed[upper];
   const double width = end.place - placed[upper - 1].place;
   if (width < kNarrowestGap || placed[upper - 1].label != end.label) return 0;
@@ -61,39 +63,41 @@ double DoubtOfGap(const Search& search, const std::vector<PlacedSample>& placed,
       ++taken;
     }
   }
-  double reach = 1 / MaxNorm(places);  // the furthest sample is the one that the last term adds
-  for (const double place : places) reach *= std::abs(place);
+  // The last term of Newton's polynomial adds the furthest sample, so the product leaves it out.
+  double product = 1 / MaxNorm(places);
+  for (const double place : places) product *= std::abs(place);
   const std::vector<double> weights = DividedDifferenceWeights(places);
   const Matrix<const double> y = search.samples.y();
-  double doubt = 0;
+  double estimate = 0;
   for (int64_t output = 0; output < y.columns; ++output) {
     const double value = y[end.sample][output];
     double difference = 0;
     for (size_t index = 0; index < samples.size(); ++index) {
       difference += weights[index] * (y[samples[index]][output] - value);
     }
-    doubt = std::max(doubt, reach * std::abs(difference) / search.goal.Allowed(output, value));
+    estimate =
+        std::max(estimate, product * std::abs(difference) / search.goal.Allowed(output, value));
   }
-  return doubt;
+  return estimate;
 }
 
 }  // namespace
 
-std::vector<Point> MiddlesOfDoubtfulGaps(const Search& search, int64_t most) {
+std::vector<Point> MiddlesOfWorstGaps(const Search& search, int64_t most) {
   std::vector<Point> points;
   if (search.space.dimensions() != 1 || most <= 0) return points;
   const std::vector<PlacedSample> placed = InOrder(search);
-  std::vector<double> doubts(placed.size());
+  std::vector<double> estimates(placed.size());
   for (int64_t upper = 1; upper < std::ssize(placed); ++upper) {
-    doubts[upper] = DoubtOfGap(search, placed, upper);
+    estimates[upper] = EstimatedRatioInGap(search, placed, upper);
   }
-  double least = kLeastDoubt;
+  double least = kLeastRatioOfGap;
   if (std::ssize(placed) >= kManySamplesOnLine) {
-    least = std::max(least,
-                     kOutstandingDoubt * doubts[LargestFirst(doubts, kRankOfOrdinaryGap).back()]);
+    least = std::max(least, kOutstandingOverOrdinary *
+                                estimates[LargestFirst(estimates, kRankOfOrdinaryGap).back()]);
   }
-  for (const int64_t upper : LargestFirst(doubts, most)) {
-    if (doubts[upper] < least) break;
+  for (const int64_t upper : LargestFirst(estimates, most)) {
+    if (estimates[upper] < least) break;
     const double middle = std::midpoint(placed[upper - 1].place, placed[upper].place);
     points.push_back(search.space.FromUnit({&middle, 1}));
   }

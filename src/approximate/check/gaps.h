@@ -14,8 +14,8 @@
 
 namespace uat {
 
-// The middles of at most this many gaps, from the most doubtful down. Gaps whose estimate is well
-// within the goal are left out. None if there are several free inputs.
-std::vector<Point> MiddlesOfDoubtfulGaps(const Search& search, int64_t most);
+// The middles of at most this many gaps, from the largest estimate down. Gaps whose estimate is
+// well within the goal are left out. None if there are several free inputs.
+std::vector<Point> MiddlesOfWorstGaps(const Search& search, int64_t most);
 
 }  // namespace uat

@@ -94,9 +94,7 @@ void AddLinesThrough(const Point& centre, const Shape& shape, Search& search,
 
 // With one free input, all the samples are on one line.
 ShapeLine LineOfAllSamples(const Search& search) {
-  ShapeLine line{search.space.free().front(), nullptr, {}};
-  const Matrix<const double> x = search.samples.x();
-  for (int64_t row = 0; row < x.rows; ++row) line.points.emplace_back(x[row], x[row + 1]);
+  ShapeLine line{search.space.free().front(), nullptr, PointsOf(search.samples.x())};
   std::ranges::sort(line.points);
   return line;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "approximate/angles/repetition.h"
+#include "approximate/check/check.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -15,8 +16,8 @@ constexpr double kRoundingUnits = 100;
 // of half the goal already breaks it.
 constexpr double kHarmfulNoiseRatio = 0.5;
 
-// With this many the check needs no margin. With three, the true error has been five times theirs.
-constexpr double kConclusiveSamples = 16;
+// High, since rounding follows the large values of an output.
+constexpr double kQuantileOfTypicalSize = 0.9;
 
 // The first half of the samples is spread over the box, where later ones crowd the worst places.
 double TypicalSize(const SampleStore& samples, int64_t output) {
@@ -24,7 +25,7 @@ double TypicalSize(const SampleStore& samples, int64_t output) {
   for (int64_t row = 0; row <= samples.size() / 2; ++row) {
     sizes.push_back(std::abs(samples.y()[row][output]));
   }
-  return Quantile(sizes, 0.9);
+  return Quantile(sizes, kQuantileOfTypicalSize);
 }
 
 std::string Remedy(const Search& search, StopReason stop_reason) {
@@ -213,24 +214,12 @@ Cause Blame(const Symptoms& symptoms) {
 
 bool WouldAnyFormHelp(Cause cause, int64_t dimensions, bool has_positive_input,
                       bool size_is_capped) {
+  // Beyond these, the pieces multiply too quickly (any_form.h).
   constexpr int64_t kMostInputsToHalve = 4;
+  constexpr int64_t kMostInputsAtKink = 2;
   if (size_is_capped) return false;
-  if (cause == Cause::kKink) return dimensions <= 2;
+  if (cause == Cause::kKink) return dimensions <= kMostInputsAtKink;
   return cause == Cause::kBudget && (dimensions <= kMostInputsToHalve || has_positive_input);
-}
-
-std::vector<int64_t> CheckedSamples(const Search& search) {
-  std::vector<int64_t> checked;
-  for (int64_t sample = search.first_unseen; sample < search.samples.size(); ++sample) {
-    if (!search.chords.IsAuxiliary(sample)) checked.push_back(sample);
-  }
-  return checked;
-}
-
-bool IsCheckInconclusive(const Search& search, const Misfit& misfit) {
-  if (search.space.dimensions() != 1) return false;
-  const auto checked = static_cast<double>(CheckedSamples(search).size());
-  return misfit.worst_ratio <= 1 && misfit.worst_ratio > checked / kConclusiveSamples;
 }
 
 std::string WrongJacobianText(const Search& search, const WrongJacobian& wrong) {

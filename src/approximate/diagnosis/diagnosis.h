@@ -1,4 +1,9 @@
 // Why a goal was missed.
+//
+// The cause is the first of these that has evidence: wrong Jacobians (slopes/wrong_jacobians.h), a
+// function that does not repeat (angles/repetition.h), borders that were not found, an error that
+// only short steps show (slopes/short_steps.h), rounding, noise, values that contradict the shape
+// (counterexample.h), and a pole, jump or kink (singularity.h). Without evidence it is the budget.
 #pragma once
 
 #include <string>
@@ -38,14 +43,6 @@ Cause Blame(const Symptoms& symptoms);
 // logarithms where an input is positive, but neither if the caller has capped the size.
 bool WouldAnyFormHelp(Cause cause, int64_t dimensions, bool has_positive_input,
                       bool size_is_capped);
-
-// The samples that only checked the best model, without the auxiliary ones.
-std::vector<int64_t> CheckedSamples(const Search& search);
-
-// With one input, a model with nearly as many units as samples has no error at those, and the few
-// that check it can miss a much larger one. So the fewer they are, the further within the goal they
-// must be. Whether they are not, so that nobody can know if the goal holds.
-bool IsCheckInconclusive(const Search& search, const Misfit& misfit);
 
 // "the Jacobians contradict the values: ..."
 std::string WrongJacobianText(const Search& search, const WrongJacobian& wrong);

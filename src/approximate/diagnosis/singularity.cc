@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "approximate/divided_differences.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -77,7 +78,7 @@ std::optional<ZoomLevel> Narrow(const Search& search, int64_t output, Segment& s
   }
   std::vector<double> differences;
   for (const double* f = y.data(); f + 4 < y.data() + y.size(); ++f) {
-    differences.push_back(std::abs(f[0] - 4 * f[1] + 6 * f[2] - 4 * f[3] + f[4]));
+    differences.push_back(std::abs(FourthDifference({f[0], f[1], f[2], f[3], f[4]})));
   }
   const int64_t first = std::ranges::max_element(differences) - differences.begin();
   std::tie(segment.lower, segment.upper) = std::pair(segment.At(first), segment.At(first + 4));

@@ -4,6 +4,7 @@
 
 #include "approximate/growth/growth_rules.h"
 #include "approximate/growth/network_attempt.h"
+#include "approximate/logarithms/logarithms.h"
 #include "base/vectors.h"
 #include "network/shaped_layers.h"
 
@@ -41,11 +42,7 @@ Scaling UsualWhereAlike(const Scaling& usual, const Scaling& others) {
 }
 
 Coordinates CoordinatesLike(const Search& search, const Network& start) {
-  std::vector<Scaling::Column> logarithms;
-  for (int64_t input = 0; input < search.space.inputs(); ++input) {
-    logarithms.push_back({.logarithmic = search.start()->IsLogarithmicInput(input)});
-  }
-  const Space space(search.space.box(), Scaling(std::move(logarithms)));
+  const Space space(search.space.box(), InputLogarithms(*search.start()));
   const Coordinates usual = search.MakeCoordinates();
   const bool ends_linear = start.architecture().layers().back().activation == Activation{};
   return {UsualWhereAlike(usual.inputs, space.scaling()),
@@ -134,17 +131,18 @@ Resumable<std::optional<StopReason>> TrainAndWiden(Search& search, ScaledStack n
     return CapsAllow(search, WithHiddenWidth(first, width));
   };
   TrainingSet set;
-  double record = std::numeric_limits<double>::infinity();
+  double least_before = std::numeric_limits<double>::infinity();
   for (int64_t width = HiddenWidth(first); allowed(width);) {
     co_await SampleFor(search, network.stack.architecture);
     const int64_t wider = NextWidth(width, allowed);
     NetworkAttempt attempt(search, network, set);
     const std::optional<StopReason> reason = co_await attempt.Train(budget, wider == width);
     if (reason) co_return reason;
-    const double ratio = attempt.record();
-    if (wider == width || !network.signs.empty() || ratio > kWithinWidening || ratio >= record)
+    const double ratio = attempt.least_ratio();
+    if (wider == width || !network.signs.empty() || ratio > kWithinWidening ||
+        ratio >= least_before)
       break;
-    record = ratio;
+    least_before = ratio;
     width = wider;
     set = attempt.set();
     network.stack = Embedded(attempt.network().stack,

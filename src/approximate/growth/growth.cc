@@ -85,29 +85,29 @@ class Growth {
       if (reason) co_return reason;
     }
     raced_ = attempts.size() > 1;
-    const NetworkAttempt& best = attempts[raced_ ? Judge(attempts) : 0];
+    const NetworkAttempt& best = attempts[raced_ ? PickWinner(attempts) : 0];
     set_ = best.set();
-    ratio_ = best.record();
+    ratio_ = best.least_ratio();
     co_return std::nullopt;
   }
 
   // Returns the winner's index. The largest error is too much a matter of luck to judge by.
-  int64_t Judge(const std::vector<NetworkAttempt>& attempts) {
+  int64_t PickWinner(const std::vector<NetworkAttempt>& attempts) {
     std::vector<double> errors;
     errors.reserve(attempts.size());
     for (const NetworkAttempt& attempt : attempts) {
       errors.push_back(Norm(search_.Measure(ToModel(search_, attempt.network())).ratios));
     }
-    const int64_t winner = race_.Judge(errors);
+    const int64_t winner = race_.KeepBest(errors);
     UseLogarithms(race_.contenders().front().logarithms, search_);
     return winner;
   }
 
-  // Or gives a reason to stop.
+  // Moves on to the next width, or gives a reason to stop.
   std::optional<StopReason> Widen() {
-    const bool failed = WideningFailed(ratio_, record_, Layers(width_).parameter_count());
+    const bool failed = WideningFailed(ratio_, least_ratio_, Layers(width_).parameter_count());
     failed_widenings_ = failed ? failed_widenings_ + 1 : 0;
-    record_ = std::min(record_, ratio_);
+    least_ratio_ = std::min(least_ratio_, ratio_);
     if (Wider() == width_ && raced_) return std::nullopt;  // the winner has all its starts to come
     if (Wider() == width_ && restarts_++ == kMostRestarts) {
       return Parameters(width_ + 1) > search_.MaxParameters() ? StopReason::kParameterLimit
@@ -126,8 +126,8 @@ class Growth {
   int64_t width_ = kFirstWidth;
   std::optional<Combinations> combinations_;  // in the last contender's coordinates
   TrainingSet set_;
-  double ratio_ = 0;                                         // the least worst ratio at this size
-  double record_ = std::numeric_limits<double>::infinity();  // and at those before
+  double ratio_ = 0;  // the least worst ratio at this size
+  double least_ratio_ = std::numeric_limits<double>::infinity();  // and at those before
   int failed_widenings_ = 0;
   int restarts_ = 0;
 };

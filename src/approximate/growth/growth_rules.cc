@@ -6,9 +6,10 @@
 namespace uat {
 namespace {
 
-// The largest error falls in fits and starts, so its pace is taken over this many segments.
-constexpr size_t kPaceSegments = 3;
-// A segment of the next width costs about five of this one, but the pace nearly always slows. With
+// The largest error falls in fits and starts, so its rate of convergence is taken over this many
+// segments.
+constexpr size_t kSegmentsForRate = 3;
+// A segment of the next width costs about five of this one, but the rate nearly always slows. With
 // more patience models are smaller and take longer (franke, ishigami). The widest has no successor
 // to leave its work to.
 constexpr double kPatience = 12;
@@ -28,17 +29,20 @@ constexpr int64_t kFewestParametersToJudge = 250;
 
 }  // namespace
 
-double SegmentsToAim(std::span<const double> records, double aim) {
-  if (records.size() <= kPaceSegments) return 0;
-  const double gain = records[records.size() - 1 - kPaceSegments] / records.back();
-  const double pace = std::log(gain) / kPaceSegments;
-  return pace > 0 ? std::log(records.back() / aim) / pace : std::numeric_limits<double>::infinity();
+double SegmentsToAim(std::span<const double> least_ratios, double aim) {
+  if (least_ratios.size() <= kSegmentsForRate) return 0;
+  const double gain =
+      least_ratios[least_ratios.size() - 1 - kSegmentsForRate] / least_ratios.back();
+  const double rate = std::log(gain) / kSegmentsForRate;
+  return rate > 0 ? std::log(least_ratios.back() / aim) / rate
+                  : std::numeric_limits<double>::infinity();
 }
 
-bool ShouldLeaveWidth(std::span<const double> records, double aim, bool converged, bool is_widest) {
+bool ShouldLeaveWidth(std::span<const double> least_ratios, double aim, bool converged,
+                      bool is_widest) {
   // After the first segment new samples join the training set, so it may move again.
-  if (records.size() <= kPaceSegments) return converged && records.size() > 1;
-  return SegmentsToAim(records, aim) >= (is_widest ? kPatienceOfWidest : kPatience);
+  if (least_ratios.size() <= kSegmentsForRate) return converged && least_ratios.size() > 1;
+  return SegmentsToAim(least_ratios, aim) >= (is_widest ? kPatienceOfWidest : kPatience);
 }
 
 int64_t NextWidth(int64_t width, FunctionRef<bool(int64_t)> allowed) {
@@ -49,8 +53,8 @@ int64_t NextWidth(int64_t width, FunctionRef<bool(int64_t)> allowed) {
   return next;
 }
 
-bool WideningFailed(double ratio, double record, int64_t parameters) {
-  return parameters > kFewestParametersToJudge && ratio * kLeastGainFromWidening >= record;
+bool WideningFailed(double ratio, double least_before, int64_t parameters) {
+  return parameters > kFewestParametersToJudge && ratio * kLeastGainFromWidening >= least_before;
 }
 
 }  // namespace uat

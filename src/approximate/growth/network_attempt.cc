@@ -49,9 +49,10 @@ Resumable<std::optional<StopReason>> NetworkAttempt::Train(WorkBudget& budget, b
     }
     set_.AddWorst(misfit, static_cast<int64_t>(std::ceil(kAddedShare * rows)));
     if (misfit.worst_ratio < kNearGoal) set_.Reweigh(misfit);
-    records_.push_back(records_.empty() ? misfit.worst_ratio
-                                        : std::min(records_.back(), misfit.worst_ratio));
-    if (ShouldLeaveWidth(records_, kAim, converged, is_last)) co_return std::nullopt;
+    least_ratios_.push_back(least_ratios_.empty()
+                                ? misfit.worst_ratio
+                                : std::min(least_ratios_.back(), misfit.worst_ratio));
+    if (ShouldLeaveWidth(least_ratios_, kAim, converged, is_last)) co_return std::nullopt;
   }
   co_return StopReason::kEffortSpent;
 }

@@ -1,8 +1,8 @@
 // The training of one network of one size, in segments of a few steps.
 //
 // After each segment the network is measured on all the samples. Then it is checked if it looks
-// good enough, given up if at its pace the goal is too far away, and otherwise trained on, now with
-// its worst samples too (training_set.h).
+// good enough, given up if it converges too slowly to meet the goal, and otherwise trained on, now
+// with its worst samples too (training_set.h).
 #pragma once
 
 #include <optional>
@@ -26,7 +26,7 @@ class NetworkAttempt {
   const ScaledStack& network() const { return network_; }
   const TrainingSet& set() const { return set_; }
   // After Train has given nothing: the least worst ratio of any segment.
-  double record() const { return records_.back(); }
+  double least_ratio() const { return least_ratios_.back(); }
 
  private:
   // Each returns whether the network has converged.
@@ -37,7 +37,7 @@ class NetworkAttempt {
   ScaledStack network_;
   TrainingSet set_;
   double damping_ = 0;
-  std::vector<double> records_;  // the least worst ratio so far, after each segment
+  std::vector<double> least_ratios_;  // the least worst ratio so far, after each segment
 };
 
 // About the work that an attempt with these layers takes.

@@ -71,7 +71,7 @@ void Race::Enter(const Search& search, int64_t width, bool is_widest, double riv
   contenders_.erase(contenders_.begin() + kept, contenders_.end());
 }
 
-int64_t Race::Judge(std::span<const double> errors) {
+int64_t Race::KeepBest(std::span<const double> errors) {
   const std::vector<int64_t> best = RaceSurvivors(errors);
   std::vector<Contender> survivors;
   survivors.reserve(best.size());

@@ -34,7 +34,7 @@ class Race {
   // there will be none wider. Then keeps the leader, and at most `rivals` others.
   void Enter(const Search& search, int64_t width, bool is_widest, double rivals);
   // After it: keeps the best, given the error of each. Returns the index that the winner had.
-  int64_t Judge(std::span<const double> errors);
+  int64_t KeepBest(std::span<const double> errors);
 
  private:
   enum class Group { kLogarithms, kLayers, kNone };

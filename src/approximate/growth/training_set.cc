@@ -8,7 +8,7 @@
 namespace uat {
 namespace {
 
-// Some samples always watch, or nothing would show that a network had overfitted.
+// Some samples are always held out, or nothing would show that a network had overfitted.
 constexpr double kMostInSet = 0.9;
 // Of the worst ratio in the set. Samples a little below it will be the worst after the next steps.
 constexpr double kAboutAsBad = 0.8;

@@ -5,14 +5,11 @@
 
 #include "approximate/check/check.h"
 #include "approximate/linear/linear_solve.h"
-#include "approximate/work_budget.h"
 
 namespace uat {
 namespace {
 
-// Solves are cheap, so the series grows slowly, and ends at most 30% longer than it need be.
 constexpr int64_t kFirstHarmonics = 2;
-constexpr double kSeriesGrowth = 1.3;
 // How many of the widest gap fit into the shortest wave. With the first figure the samples show the
 // error between them too. Under a tight max_evaluations the series makes do with the second.
 constexpr double kGapsInWave = 3;
@@ -21,22 +18,23 @@ constexpr double kLeastGapsInWave = 2.1;
 constexpr double kSeriesCutoff = 1e-14;
 
 // From this part of its greatest length on, a series is given up if its large errors cover little
-// of the period, and at its present pace it would need more than that length. Judging sooner hands
-// smooth peaks to the grid, which leaves a seam, and judging later wastes time at a kink.
+// of the period, and at its present rate of convergence it would need more than that length.
+// Judging sooner hands smooth peaks to the grid, which leaves a seam, and judging later wastes time
+// at a kink.
 constexpr int64_t kMostOverJudged = 6;
-constexpr double kLargeShareOfWorst = 0.3;
-constexpr double kLocalShareOfPeriod = 0.12;
-// Beside the spread of the output. Below this, a step that gains nothing has met rounding.
-constexpr double kSeriesRounding = 2e-13;
 
-// Beside syrk, for a pivoted QR factorisation.
-constexpr double kSeriesSlowness = 4;
+// A gap is split at a random share of its width, from the first figure up by at most the second. A
+// regular grid could hide a harmonic.
+constexpr double kLeastShareOfSplit = 0.45;
+constexpr double kRangeOfSplit = 0.1;
+
+// A value with its slope counts for this many equations, and not two, since both are at one point.
+constexpr double kEquationsWithSlope = 1.5;
 
 class FourierSeries {
  public:
   FourierSeries(Search& search, double share)
-      : search_(search),
-        budget_(search, share < 1 ? share : std::numeric_limits<double>::infinity()) {}
+      : search_(search), budget_(BudgetOfSolves(search, share)) {}
 
   Resumable<StopReason> Run() {
     for (int64_t wanted = kFirstHarmonics;;) {
@@ -54,10 +52,10 @@ class FourierSeries {
         if (reason) co_return *reason;
         continue;
       }
-      if (IsHopeless(harmonics, misfit)) co_return StopReason::kStalled;
+      if (ShouldGiveUp(harmonics, misfit)) co_return StopReason::kStalled;
       solved_ = harmonics;
       last_ratio_ = misfit.worst_ratio;
-      wanted = static_cast<int64_t>(std::ceil(kSeriesGrowth * static_cast<double>(harmonics)));
+      wanted = static_cast<int64_t>(std::ceil(kGrowthOfSolves * static_cast<double>(harmonics)));
     }
   }
 
@@ -82,13 +80,12 @@ class FourierSeries {
     return gaps;
   }
 
-  // A gap is split a little off its middle, since a regular grid could hide a harmonic.
   std::vector<Point> PointsInWidestGaps(int64_t harmonics) {
     const double widest = 2 * EquationsInRow() / (kGapsInWave * static_cast<double>(harmonics));
     std::vector<Point> points;
     for (auto gaps = Gaps(); gaps.top().first > widest && std::ssize(points) < search_.Spare();) {
       const auto [width, lower] = gaps.top();
-      const double part = width * (0.45 + 0.1 * search_.random.Uniform());
+      const double part = width * (kLeastShareOfSplit + kRangeOfSplit * search_.random.Uniform());
       const double unit = lower + part;
       points.push_back(search_.space.FromUnit({&unit, 1}));
       gaps.pop();
@@ -98,8 +95,9 @@ class FourierSeries {
     return points;
   }
 
-  // A slope tells less than a value, since it is at the same point.
-  double EquationsInRow() const { return search_.samples.has_jacobians() ? 1.5 : 1; }
+  double EquationsInRow() const {
+    return search_.samples.has_jacobians() ? kEquationsWithSlope : 1;
+  }
 
   int64_t HarmonicsFor(double gap) const {
     const int64_t equations = search_.samples.size() * (search_.samples.has_jacobians() ? 2 : 1);
@@ -115,12 +113,12 @@ class FourierSeries {
   double SolvingWork(int64_t harmonics) const {
     const auto terms = static_cast<double>(2 * harmonics + 1);
     const double equations = EquationsInRow() * static_cast<double>(search_.samples.size());
-    return kSeriesSlowness * equations * terms * terms + MeasuringWork(search_);
+    return kSolvingSlowness * equations * terms * terms + MeasuringWork(search_);
   }
 
   Misfit Solve(int64_t harmonics) {
     budget_.Spend(SolvingWork(harmonics));
-    search_.monitor.Advance(static_cast<double>(harmonics) / 10 / kMaxHarmonics);
+    search_.monitor.Advance(static_cast<double>(harmonics) / kSolvesForProgress / kMaxHarmonics);
     search_.features = search_.features.WithHarmonics(harmonics);
     return search_.Offer(SolveLinear(search_, {}, kSeriesCutoff));
   }
@@ -133,19 +131,19 @@ class FourierSeries {
       bad[std::llround((UnitOf(sample) + 1) * static_cast<double>(harmonics))] = true;
     }
     return static_cast<double>(std::ranges::count(bad, true)) <=
-           kLocalShareOfPeriod * static_cast<double>(bad.size());
+           kLocalShareOfInterval * static_cast<double>(bad.size());
   }
 
-  bool IsHopeless(int64_t harmonics, const Misfit& misfit) const {
-    const double pace =
+  bool ShouldGiveUp(int64_t harmonics, const Misfit& misfit) const {
+    const double rate =
         std::log(last_ratio_ / misfit.worst_ratio) / static_cast<double>(harmonics - solved_);
     const double resolution = search_.Resolution(search_.MakeCoordinates());
-    if (pace <= 0 && resolution * misfit.worst_ratio < kSeriesRounding) return true;
+    if (rate <= 0 && resolution * misfit.worst_ratio < kRoundingOfSolves) return true;
     const double gap = 2 / static_cast<double>(search_.samples.size() + search_.Spare());
     const int64_t most = std::min(MostForParameters(),
                                   static_cast<int64_t>(2 * EquationsInRow() / (kGapsInWave * gap)));
     return harmonics * kMostOverJudged >= most && ErrorsAreLocal(harmonics, misfit) &&
-           pace * static_cast<double>(most - harmonics) < std::log(misfit.worst_ratio / kAim);
+           rate * static_cast<double>(most - harmonics) < std::log(misfit.worst_ratio / kAim);
   }
 
   Search& search_;

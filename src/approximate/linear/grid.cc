@@ -6,16 +6,13 @@
 
 #include "approximate/check/check.h"
 #include "approximate/linear/linear_solve.h"
-#include "approximate/work_budget.h"
 
 namespace uat {
 namespace {
 
 // The grid reaches past the interval, so that its ends are fitted as well as its middle.
 constexpr double kReach = 1.2;
-// Solves are cheap, so the grid grows slowly, and ends at most 30% larger than it need be.
 constexpr int64_t kFirstUnits = 6;
-constexpr double kGrowth = 1.3;
 // Chebyshev points are sparsest in the middle, which needs about two for each unit. Under a tight
 // max_evaluations the grid makes do with the second figure.
 constexpr double kSamplesForUnit = 6;
@@ -31,30 +28,25 @@ constexpr double kMostSharpness = 0.9;
 constexpr double kLeastCutoff = 2e-16;
 
 // A smooth function gains at least kSmoothGain from each step of the even grid, once it is
-// resolved. One that does not has a local feature if its large errors, those within kLargeError of
-// the worst, cover less than kLocalShare of the interval. Judging sooner takes waves for local
-// features (fast_sine), and judging later wastes units (kink, boundary_layer).
+// resolved. One that does not may have a local feature. Judging that with fewer units takes waves
+// for local features (fast_sine), and judging later wastes units (kink, boundary_layer).
 constexpr double kSmoothGain = 3;
 constexpr int64_t kUnitsToJudge = 24;
-constexpr double kLargeError = 0.3;
-constexpr double kLocalShare = 0.12;
 // Each finer grid has a third of the spacing, and kHalo units to each side of a large error, which
 // is about the reach of one coarser unit. The deepest level is near rounding.
 constexpr double kRefinement = 3;
 constexpr int64_t kHalo = 5;
 constexpr int kDeepestLevel = 24;
 
-// The search has stalled after this many steps that did not lower its record by kLeastGain. At a
-// kink each finer grid gains a factor of 3, and at a jump nothing.
+// The search has stalled after this many steps that did not lower its least ratio by kLeastGain. At
+// a kink each finer grid gains a factor of 3, and at a jump nothing.
 constexpr double kLeastGain = 1.4;
 constexpr int kMostStepsWithoutGain = 6;
 // A function with a shape has no waves to resolve, so there even the first grids gain this much,
 // unless the function contradicts the shape.
 constexpr double kLeastGainWithShape = 1.1;
-constexpr double kRoundingError = 2e-13;  // beside the spread of the output
 
-// Beside syrk: a pivoted QR factorisation, and one entry of its matrix.
-constexpr double kSolvingSlowness = 4;
+// For one entry of a solve's matrix, in multiply-adds.
 constexpr double kWorkOfTanh = 400;
 
 // The poles of softplus are twice as far from the real line as those of tanh, so it leaves the same
@@ -78,9 +70,7 @@ using Place = std::pair<int, int64_t>;
 
 class Grid {
  public:
-  Grid(Search& search, double share)
-      : search_(search),
-        budget_(search, share < 1 ? share : std::numeric_limits<double>::infinity()) {}
+  Grid(Search& search, double share) : search_(search), budget_(BudgetOfSolves(search, share)) {}
 
   Resumable<StopReason> Run() {
     while (true) {
@@ -99,7 +89,7 @@ class Grid {
 
       const std::vector<double> places = LargeErrors(misfit);
       if (fine_.empty() && !HasLocalFeature(count_, UnitsNear(places), gain)) {
-        count_ = static_cast<int64_t>(std::ceil(kGrowth * static_cast<double>(count_)));
+        count_ = static_cast<int64_t>(std::ceil(kGrowthOfSolves * static_cast<double>(count_)));
         continue;
       }
       const std::optional<StopReason> reason = co_await Refine(places);
@@ -143,11 +133,11 @@ class Grid {
 
   // Until an even grid resolves the function, a step need not gain anything.
   bool HasStalled(double ratio) {
-    const bool at_rounding = Resolution() * ratio < kRoundingError;
-    const bool held_by_shape = !shape_.empty() && ratio * kLeastGainWithShape > record_;
+    const bool at_rounding = Resolution() * ratio < kRoundingOfSolves;
+    const bool held_by_shape = !shape_.empty() && ratio * kLeastGainWithShape > least_ratio_;
     if (!fine_.empty() || at_rounding || held_by_shape) ++steps_without_gain_;
-    if (ratio * kLeastGain < record_) steps_without_gain_ = 0;
-    record_ = std::min(record_, ratio);
+    if (ratio * kLeastGain < least_ratio_) steps_without_gain_ = 0;
+    least_ratio_ = std::min(least_ratio_, ratio);
     return steps_without_gain_ >= kMostStepsWithoutGain;
   }
 
@@ -185,8 +175,8 @@ class Grid {
     if (shape_.any_convex()) units = AsConvexUnits(std::move(units), shape_.rules().front());
     solved_count_ = count_;
     budget_.Spend(SolvingWork());
-    search_.monitor.Advance(static_cast<double>(Parameters(std::ssize(units))) / 10 /
-                            static_cast<double>(search_.MaxParameters()));
+    search_.monitor.Advance(static_cast<double>(Parameters(std::ssize(units))) /
+                            kSolvesForProgress / static_cast<double>(search_.MaxParameters()));
     return search_.Offer(SolveLinear(search_, units, std::max(ripple, kLeastCutoff)));
   }
 
@@ -194,7 +184,7 @@ class Grid {
   std::vector<double> LargeErrors(const Misfit& misfit) const {
     std::vector<double> places;
     for (int64_t row = 0; row < search_.samples.size(); ++row) {
-      if (misfit.ratios[row] < std::max(kAim, kLargeError * misfit.worst_ratio)) continue;
+      if (misfit.ratios[row] < std::max(kAim, kLargeShareOfWorst * misfit.worst_ratio)) continue;
       places.push_back(search_.space.ToUnit(search_.samples.x().Row(row)).front());
     }
     return places;
@@ -259,7 +249,7 @@ class Grid {
   int64_t solved_count_ = 0;
   std::set<Place> fine_;
   double last_ratio_ = std::numeric_limits<double>::infinity();
-  double record_ = std::numeric_limits<double>::infinity();
+  double least_ratio_ = std::numeric_limits<double>::infinity();
   int steps_without_gain_ = 0;
 };
 
@@ -279,7 +269,7 @@ double Sharpness(double ripple) {
 
 bool HasLocalFeature(int64_t units, int64_t bad_units, double gain) {
   return units >= kUnitsToJudge && gain < kSmoothGain &&
-         static_cast<double>(bad_units) <= kLocalShare * static_cast<double>(units);
+         static_cast<double>(bad_units) <= kLocalShareOfInterval * static_cast<double>(units);
 }
 
 Resumable<StopReason> RefineGrid(Search& search, double share) {

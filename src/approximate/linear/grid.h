@@ -16,8 +16,7 @@
 
 namespace uat {
 
-// Only the caps limit it, unless `share` is below 1. Then it may spend that part of a network's
-// usual work.
+// `share` is as for BudgetOfSolves (linear_solve.h).
 Resumable<StopReason> RefineGrid(Search& search, double share);
 
 // Whether one layer of units can have the search's shape, if it has any. With a convex output it

@@ -1,8 +1,7 @@
 #include "approximate/linear/linear_solve.h"
 
-#include <numeric>
-
 #include "approximate/linear/signed_least_squares.h"
+#include "base/indices.h"
 #include "kernels/lapack.h"
 #include "network/shaped_layers.h"
 
@@ -87,6 +86,56 @@ Signs SignsOfOutput(const Architecture& layers, const Signs& signs, int64_t outp
   return own;
 }
 
+// The equations for the values come first, and then those for the slopes.
+struct LastLayerSystem {
+  Matrix<const double> basis;    // [functions, equations]
+  Matrix<const double> targets;  // [equations, outputs]
+  Matrix<const double> weights;  // likewise
+  int64_t values;
+  double spacing;  // a slope counts for what it does over this distance between samples
+};
+
+// Under an absolute goal all outputs have the same weights but for a factor, and share one
+// factorisation.
+void SolveLastLayer(const LastLayerSystem& system, const Goal& goal, const Signs& signs,
+                    double cutoff, Stack& stack) {
+  const int64_t functions = system.basis.rows;
+  const int64_t equations = system.basis.columns;
+  const int64_t outputs = system.targets.columns;
+  Arena<double> arena(Arena<double>::SizeOf(functions + outputs, equations));
+  const Matrix<double> weighted = arena.Take(functions, equations);
+  const Matrix<double> solutions = arena.Take(outputs, equations);
+  bool shared = signs.empty();
+  for (int64_t output = 0; output < outputs; ++output) shared &= goal.relative(output) == 0;
+  const int64_t together = shared ? outputs : 1;
+  for (int64_t first = 0; first < outputs; first += together) {
+    const Matrix<double> sides = solutions.Rows(first, together);
+    for (int64_t equation = 0; equation < equations; ++equation) {
+      const double factor = (shared ? 1 : std::sqrt(system.weights[equation][first])) *
+                            (equation < system.values ? 1 : system.spacing);
+      for (int64_t function = 0; function < functions; ++function) {
+        weighted[function][equation] = factor * system.basis[function][equation];
+      }
+      for (int64_t side = 0; side < together; ++side) {
+        sides[side][equation] = factor * system.targets[equation][first + side];
+      }
+    }
+    if (signs.empty()) {
+      LeastSquares(weighted, sides, cutoff);
+    } else {
+      SignedLeastSquares(weighted, sides.Row(0), SignsOfOutput(stack.architecture, signs, first),
+                         cutoff);
+    }
+  }
+  const int64_t offset = stack.architecture.offset(stack.architecture.depth() - 1);
+  const Matrix<double> last_layer(&stack.parameters[offset], functions, outputs);
+  for (int64_t function = 0; function < functions; ++function) {
+    for (int64_t output = 0; output < outputs; ++output) {
+      last_layer[function][output] = solutions[output][function];
+    }
+  }
+}
+
 }  // namespace
 
 Model SolveLinear(const Search& search, std::span<const Unit> units, double cutoff) {
@@ -109,17 +158,14 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
   const int64_t functions = stack.architecture[last].inputs + 1;
   const int64_t equations = count * (1 + samples.slopes());
 
-  Arena<double> arena(Arena<double>::SizeOf(2 * functions + outputs, equations) +
+  Arena<double> arena(Arena<double>::SizeOf(functions, equations) +
                       Arena<double>::SizeOf(count, samples.inputs()) +
                       Arena<double>::SizeOf(2 * equations, outputs));
   const Matrix<double> points = arena.Take(count, samples.inputs());
   const Matrix<double> basis = arena.Take(functions, equations);
-  const Matrix<double> weighted = arena.Take(functions, equations);
   const Matrix<double> targets = arena.Take(equations, outputs);
   const Matrix<double> weights = arena.Take(equations, outputs);
-  const Matrix<double> solutions = arena.Take(outputs, equations);
-  std::vector<int64_t> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<int64_t> rows = Consecutive(count);
   samples.GatherInputs(rows, points);
   std::vector<int64_t> channels = {kValues};
   for (int64_t input = 0; input < samples.inputs(); ++input) {
@@ -133,37 +179,10 @@ Model SolveLinear(const Search& search, std::span<const Unit> units, double cuto
     if (block > 0) FillHarmonicSlopes(samples, rows, channels[block], basis.Columns(first, count));
   }
 
-  // A slope counts for what it does over the distance between samples. Under an absolute goal all
-  // outputs have the same weights but for a factor, and share one factorisation.
   const double spacing =
       std::pow(static_cast<double>(count),
                -1 / static_cast<double>(samples.inputs() - search.features.extra()));
-  bool shared = signs.empty();
-  for (int64_t output = 0; output < outputs; ++output) shared &= search.goal.relative(output) == 0;
-  for (int64_t first = 0; first < outputs; first += shared ? outputs : 1) {
-    const Matrix<double> sides = solutions.Rows(first, shared ? outputs : 1);
-    for (int64_t equation = 0; equation < equations; ++equation) {
-      const double factor =
-          (shared ? 1 : std::sqrt(weights[equation][first])) * (equation < count ? 1 : spacing);
-      for (int64_t function = 0; function < functions; ++function) {
-        weighted[function][equation] = factor * basis[function][equation];
-      }
-      for (int64_t side = 0; side < sides.rows; ++side)
-        sides[side][equation] = factor * targets[equation][first + side];
-    }
-    if (signs.empty()) {
-      LeastSquares(weighted, sides, cutoff);
-    } else {
-      SignedLeastSquares(weighted, sides.Row(0), SignsOfOutput(stack.architecture, signs, first),
-                         cutoff);
-    }
-  }
-  const Matrix<double> last_layer(&stack.parameters[stack.architecture.offset(last)], functions,
-                                  outputs);
-  for (int64_t function = 0; function < functions; ++function) {
-    for (int64_t output = 0; output < outputs; ++output)
-      last_layer[function][output] = solutions[output][function];
-  }
+  SolveLastLayer({basis, targets, weights, count, spacing}, search.goal, signs, cutoff, stack);
   return search.Assemble(stack, inputs, coordinates);
 }
 

@@ -42,17 +42,17 @@ class SignedFit {
     return basis_.Row(function).subspan(members_.size());
   }
 
-  // A member has no new part.
+  // The function that would lower the residual most, or -1. Members are passed over.
   int64_t BestToJoin(double least_gain) const {
     const std::span<const double> residual = target_.subspan(members_.size());
     int64_t best = -1;
     for (int64_t function = 0; function < basis_.rows; ++function) {
       if (coefficients_[function] != 0) continue;
-      const double pull = Dot(NewPart(function), residual);
-      if (Forbids(signs_[function], pull)) continue;
+      const double correlation = Dot(NewPart(function), residual);
+      if (Forbids(signs_[function], correlation)) continue;
       const double norm = Norm(NewPart(function));
-      if (!(norm > least_norms_[function] && std::abs(pull) > least_gain * norm)) continue;
-      least_gain = std::abs(pull) / norm;
+      if (!(norm > least_norms_[function] && std::abs(correlation) > least_gain * norm)) continue;
+      least_gain = std::abs(correlation) / norm;
       best = function;
     }
     return best;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "approximate/evenly_picked.h"
+#include "approximate/logarithms/logarithm_selection.h"
 #include "approximate/logarithms/polynomial_fit.h"
+#include "base/indices.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -15,11 +17,12 @@ namespace {
 constexpr int64_t kEvidenceSamples = 400;
 constexpr int64_t kRegionalEvidenceSamples = 1000;
 constexpr int64_t kBudgetOverEvidence = 5;
+// A polynomial is as large as its samples determine well, within limits that keep a fit quick.
 constexpr int64_t kSamplesForMonomial = 3;
 constexpr int64_t kMostMonomials = 100;
 constexpr int64_t kMostDegree = 10;
-// Further outputs would cost a fit each. So this many speak for all, and all take the same choice,
-// which also keeps them alike for combinations.h.
+// Further outputs would cost a fit each. So only this many are fitted, and all take the same
+// choice, which also keeps them alike for combinations.h.
 constexpr int64_t kMostJudgedOutputs = 8;
 
 // Over a smaller factor a logarithm is all but linear. Over the larger one, points that are spread
@@ -31,23 +34,8 @@ constexpr double kWideSpan = 10;
 // samples, and its logarithm has features there that the goal does not care about.
 constexpr double kLeastOverTolerance = 100;
 
-// Factors on the error. Each logarithm must gain the first, and all together the second: lower ones
-// take logarithms by chance (any_franke), and higher ones miss some that pay (any_borehole). A
-// region has lost if its error rises by the third (the liquid in any_water).
-constexpr double kGainOfEach = 1.02;
-constexpr double kGainOfAll = 2;
-constexpr double kClearLoss = 1.2;
 // A fit within this share of the goal is as good as exact.
 constexpr double kExactRatio = 0.1;
-
-std::vector<int64_t> EvenlyPicked(const std::vector<int64_t>& values, int64_t most) {
-  const int64_t count = std::min(most, std::ssize(values));
-  std::vector<int64_t> picked(count);
-  for (int64_t index = 0; index < count; ++index) {
-    picked[index] = values[index * std::ssize(values) / count];
-  }
-  return picked;
-}
 
 // The columns that may have a logarithm but need not. Flags count the inputs first, and then the
 // groups of outputs.
@@ -143,8 +131,7 @@ struct RegionSamples {
 std::vector<RegionSamples> SamplesByRegion(const Search& search) {
   std::map<int32_t, std::vector<int64_t>> rows_by_label;
   for (int64_t row = 0; row < search.samples.size(); ++row) {
-    const int32_t label =
-        search.regional() ? search.labels.At(search.samples.x().Row(row)).value_or(kOutside) : 0;
+    const int32_t label = search.LabelOfSample(row);
     if (label >= 0) rows_by_label[label].push_back(row);
   }
   const int64_t dimensions = search.space.dimensions();
@@ -186,79 +173,13 @@ std::vector<double> PolynomialErrors(const Search& search, const RegionSamples& 
   return errors;
 }
 
-using ErrorsWithFlags = FunctionRef<std::vector<double>(const Flags&)>;
-
-double MeanError(ErrorsWithFlags errors, const Flags& flags) {
-  const std::vector<double> each = errors(flags);
-  return std::reduce(each.begin(), each.end()) / static_cast<double>(each.size());
-}
-
-// Flips one allowed flag at a time while that pays. Returns the mean error with the prices added.
-double FlipWhileItPays(ErrorsWithFlags errors, const Flags& allowed, Flags& flags) {
-  const auto cost = [&] {
-    return MeanError(errors, flags) +
-           std::log(kGainOfEach) * static_cast<double>(std::ranges::count(flags, true));
-  };
-  double least = cost();
-  for (bool improved = true; std::exchange(improved, false);) {
-    for (size_t index = 0; index < flags.size(); ++index) {
-      if (!allowed[index]) continue;
-      flags[index].flip();
-      if (const double flipped = cost(); flipped < least) {
-        least = flipped;
-        improved = true;
-      } else {
-        flags[index].flip();
-      }
-    }
-  }
-  return least;
-}
-
-// The flag that raises one of the errors the most, if that is a clear loss.
-std::optional<size_t> MostHarmful(ErrorsWithFlags errors, Flags flags) {
-  const std::vector<double> with = errors(flags);
-  std::optional<size_t> harmful;
-  double most = std::log(kClearLoss);
-  for (size_t index = 0; index < flags.size(); ++index) {
-    if (!flags[index]) continue;
-    flags[index] = false;
-    const double loss = std::ranges::max(Moved(with, -1, errors(flags)));
-    flags[index] = true;
-    if (loss > most) harmful = index;
-    most = std::max(most, loss);
-  }
-  return harmful;
-}
-
-}  // namespace
-
-Flags SelectLogarithms(int64_t candidates, ErrorsWithFlags errors, bool none_may_lose) {
-  const Flags none(candidates);
-  Flags allowed(candidates, true);
-  while (true) {
-    // The logarithms of a product pay only together, so the descent starts from both ends.
-    Flags from_none = none;
-    Flags from_all = allowed;
-    const double cost_from_none = FlipWhileItPays(errors, allowed, from_none);
-    const double cost_from_all = FlipWhileItPays(errors, allowed, from_all);
-    const Flags& best = cost_from_all < cost_from_none ? from_all : from_none;
-    const std::optional<size_t> harmful = none_may_lose ? MostHarmful(errors, best) : std::nullopt;
-    if (!harmful) {
-      const double gain = MeanError(errors, none) - MeanError(errors, best);
-      return gain > std::log(kGainOfAll) ? best : none;
-    }
-    allowed[*harmful] = false;
-  }
-}
-
-void ReviseLogarithms(Search& search) {
+// Sets search.space and search.log_outputs from the samples at hand.
+void TakeBestLogarithms(Search& search) {
   const Candidates candidates(search);
   const std::vector<RegionSamples> regions = SamplesByRegion(search);
   if (candidates.size() == 0 || regions.empty()) return;
-  std::vector<int64_t> outputs(search.samples.outputs());
-  std::iota(outputs.begin(), outputs.end(), 0);
-  outputs = EvenlyPicked(outputs, kMostJudgedOutputs);
+  const std::vector<int64_t> outputs =
+      EvenlyPicked(Consecutive(search.samples.outputs()), kMostJudgedOutputs);
   search.log_outputs.clear();
   const Scaling usual = search.MakeCoordinates().outputs;
 
@@ -283,6 +204,8 @@ void ReviseLogarithms(Search& search) {
                 search);
 }
 
+}  // namespace
+
 Resumable<> ChooseLogarithms(Search& search) {
   const Candidates candidates(search);
   if (candidates.size() == 0 || search.space.dimensions() == 0) co_return;
@@ -295,7 +218,15 @@ Resumable<> ChooseLogarithms(Search& search) {
     co_await search.Evaluate(std::move(points));
   }
   co_await search.Fill(count);
-  ReviseLogarithms(search);
+  TakeBestLogarithms(search);
+}
+
+Scaling InputLogarithms(const Model& model) {
+  std::vector<Scaling::Column> columns(model.inputs());
+  for (int64_t input = 0; input < model.inputs(); ++input) {
+    columns[input].logarithmic = model.IsLogarithmicInput(input);
+  }
+  return Scaling(std::move(columns));
 }
 
 LogarithmChoice CurrentLogarithms(const Search& search) {

@@ -7,24 +7,24 @@
 // samples with and without each logarithm, and their errors are compared as shares of the goal.
 // This takes milliseconds. Its weakness is that the largest term of the error hides the others, so
 // it can miss a logarithm that would matter several digits further on. A network gains more from
-// logarithms than a polynomial, since its units follow sums of them, so race.h tries rival choices.
+// logarithms than a polynomial, since its units follow sums of them, so growth/race.h tries rival
+// choices.
 #pragma once
 
 #include <vector>
 
 #include "approximate/search.h"
-#include "base/function_ref.h"
 
 namespace uat {
 
-// Takes the samples that it needs, and calls ReviseLogarithms.
+// Takes the samples that it needs, and sets search.space and search.log_outputs. The logarithms
+// that the caller named stay.
 Resumable<> ChooseLogarithms(Search& search);
 
-// Sets search.space and search.log_outputs from the samples at hand. The logarithms that the caller
-// named stay.
-void ReviseLogarithms(Search& search);
+// Those of a model's inputs, with no shift or scale.
+Scaling InputLogarithms(const Model& model);
 
-// A value for each of those two.
+// Values for search.space and search.log_outputs.
 struct LogarithmChoice {
   Space space;
   std::vector<bool> outputs;
@@ -35,13 +35,5 @@ void UseLogarithms(const LogarithmChoice& choice, Search& search);
 // Other choices for a network to try: all, none or the current ones of the inputs, with all or none
 // of the outputs.
 std::vector<LogarithmChoice> RivalLogarithms(const Search& search);
-
-// The decision. `errors` gives the logarithms of some fits' errors, when the candidates that are
-// flagged are taken. Returns the flags that lower their mean the most, less a price for each, or no
-// flags if that gains little. If `none_may_lose`, no candidate is taken that clearly raises one of
-// the errors.
-using Flags = std::vector<bool>;
-Flags SelectLogarithms(int64_t candidates, FunctionRef<std::vector<double>(const Flags&)> errors,
-                       bool none_may_lose);
 
 }  // namespace uat

@@ -6,6 +6,7 @@
 namespace uat {
 namespace {
 
+// The solve leaves out only what is lost in rounding.
 constexpr double kPolynomialCutoff = 1e-13;
 
 }  // namespace

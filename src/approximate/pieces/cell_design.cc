@@ -1,9 +1,12 @@
 #include "approximate/pieces/cell_design.h"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 #include <numeric>
 #include <unordered_map>
+
+#include "approximate/space.h"
 
 namespace uat {
 namespace {
@@ -11,31 +14,27 @@ namespace {
 // A coordinate is sin(angle) times this, held to [-1, 1]. That puts an eighth of a design's
 // coordinates on a face, and a third of the probes'. With many inputs the largest errors are on
 // the edges, so there a design has a quarter (any_black_scholes).
-double DesignOvershoot(int64_t dimensions) { return dimensions <= 3 ? 1.02 : 1.08; }
+constexpr double kDesignOvershoot = 1.02;
+constexpr double kDesignOvershootInManyInputs = 1.08;
+constexpr int64_t kLeastManyInputs = 4;
 constexpr double kProbeOvershoot = 1.15;
+// A design has the corners only if they are at most this part of it.
 constexpr int64_t kPointsForCorner = 4;
 
-// On a line there is but one point on each face.
-double Crowded(double share, double overshoot, int64_t dimensions) {
+// A share of [0, 1] as a place in [-1, 1], crowded toward the ends. A line has only one point on
+// each face, so it gets no overshoot.
+double ChebyshevPlace(double share, double overshoot, int64_t dimensions) {
   const double place = std::sin(std::numbers::pi * (share - 0.5));
   return dimensions == 1 ? place : std::clamp(overshoot * place, -1.0, 1.0);
-}
-
-std::vector<Point> Corners(int64_t dimensions) {
-  std::vector corners(size_t{1} << dimensions, Point(dimensions));
-  for (size_t corner = 0; corner < corners.size(); ++corner) {
-    for (int64_t index = 0; index < dimensions; ++index) {
-      corners[corner][index] = (corner >> index & 1U) != 0 ? 1 : -1;
-    }
-  }
-  return corners;
 }
 
 // The root of xᵈ⁺¹ = x + 1. The multiples of its inverse powers fill a cube evenly, as those of the
 // golden ratio fill a line.
 double GeneralizedGoldenRatio(int64_t dimensions) {
+  constexpr int kStepsToConverge = 40;
   double root = 2;
-  for (int step = 0; step < 40; ++step) root = std::pow(1 + root, 1 / (1.0 + dimensions));
+  for (int step = 0; step < kStepsToConverge; ++step)
+    root = std::pow(1 + root, 1 / (1.0 + dimensions));
   return root;
 }
 // In more inputs those powers are so close together that random points do better.
@@ -65,19 +64,22 @@ class Bins {
 std::vector<Point> ChebyshevDesign(int64_t dimensions, int64_t count, uint64_t seed) {
   std::vector<Point> points;
   if (kPointsForCorner * std::exp2(static_cast<double>(dimensions)) <= static_cast<double>(count)) {
-    points = Corners(dimensions);
+    points = UnitCorners(dimensions);
   }
   Random random(seed);
   const double ratio = GeneralizedGoldenRatio(dimensions);
+  const double overshoot =
+      dimensions < kLeastManyInputs ? kDesignOvershoot : kDesignOvershootInManyInputs;
   Point shares(dimensions);
   for (double& share : shares) share = random.Uniform();
   while (std::ssize(points) < count) {
     Point& point = points.emplace_back();
     double step = 1;
     for (double& share : shares) {
-      share += dimensions <= kMostDimensionsForSequence ? step /= ratio : random.Uniform();
+      step /= ratio;
+      share += dimensions <= kMostDimensionsForSequence ? step : random.Uniform();
       share -= std::floor(share);
-      point.push_back(Crowded(share, DesignOvershoot(dimensions), dimensions));
+      point.push_back(ChebyshevPlace(share, overshoot, dimensions));
     }
   }
   return points;
@@ -86,19 +88,21 @@ std::vector<Point> ChebyshevDesign(int64_t dimensions, int64_t count, uint64_t s
 std::vector<Point> CellProbes(int64_t dimensions, int64_t count, Random& random) {
   std::vector points(count, Point(dimensions));
   for (Point& point : points) {
-    for (double& value : point) value = Crowded(random.Uniform(), kProbeOvershoot, dimensions);
+    for (double& value : point)
+      value = ChebyshevPlace(random.Uniform(), kProbeOvershoot, dimensions);
   }
   return points;
 }
 
-// Wherever the kink crosses the edge, one of these sees most of the error's peak.
 std::vector<Point> CornerProbes(int64_t dimensions) {
   constexpr int64_t kMostDimensions = 3;
+  // Wherever a kink crosses the edge, one of these sees most of the error's peak.
+  constexpr std::array kPlacesOnEdge = {0.87, 0.75, 0.58};
   std::vector<Point> points;
   if (dimensions > kMostDimensions) return points;
-  for (const Point& corner : Corners(dimensions)) {
+  for (const Point& corner : UnitCorners(dimensions)) {
     for (int64_t index = 0; index < dimensions; ++index) {
-      for (const double place : {0.87, 0.75, 0.58}) points.emplace_back(corner)[index] *= place;
+      for (const double place : kPlacesOnEdge) points.emplace_back(corner)[index] *= place;
     }
   }
   return points;

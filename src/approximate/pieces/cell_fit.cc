@@ -1,10 +1,10 @@
 #include "approximate/pieces/cell_fit.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "approximate/pieces/cell_design.h"
-#include "approximate/pieces/refinement_rules.h"
+#include "approximate/pieces/error_floor.h"
+#include "base/indices.h"
 #include "base/vectors.h"
 
 namespace uat {
@@ -31,20 +31,14 @@ constexpr int64_t kMostUnitsSolvedAnew = 128;
 // the aim.
 constexpr double kOverAimBetweenSamples = 1.5;
 
-// In units in the last place of a value: what the function, its inputs and the solve together lose.
-constexpr double kRoundingUnits = 30;
-// The largest of a cell's noisy residuals, beside their median second difference.
-constexpr double kResidualOverNoise = 2.5;
+// The two halves of a cell are compared at a degree that this part of its samples can bear.
+constexpr int64_t kSamplesOverSmallerHalf = 3;
 
-// In a cell's unit coordinates (search.h). A piece's error builds up over much less, so this only
-// weighs the samples, and it is the measured slopes that decide.
+// As kReachOfError, in a cell's unit coordinates. A piece's error builds up over much less, so this
+// only weighs the samples, and it is the measured slopes that decide.
 constexpr double kReachInCell = 1;
 // Chords are not fitted, so fresh ones show little more. They count for this much beside a value.
 constexpr double kWeightOfChords = 0.7;
-
-// By Markov's inequality, the slope of a piece's error can be this many times that error, whose
-// degree is one above the piece's.
-double SlopeOverValue(int64_t degree) { return static_cast<double>((degree + 1) * (degree + 1)); }
 
 }  // namespace
 
@@ -120,50 +114,6 @@ FitPoints CellFitter::Gather(const Space& cell, const Scaling& inputs,
   return points;
 }
 
-// The least ratio that rounding and noise allow. A value is uncertain by its own last place, and by
-// what the last place of an input does to it.
-double CellFitter::Floor(const Scaling& inputs, const FitPoints& points) const {
-  double magnification = 0;
-  for (const int64_t input : search_.space.free()) {
-    const Scaling::Column& column = inputs[input];
-    const double size = std::abs(column.shift) + (column.logarithmic ? 1 : 0);
-    magnification = std::max(magnification, size / column.scale);
-  }
-  double floor = kResidualOverNoise * noise_ratio_;
-  for (int64_t output = 0; output < points.outputs; ++output) {
-    const Scaling::Column& column = coordinates_.outputs[output];
-    double least = std::numeric_limits<double>::infinity();
-    double most = -least;
-    double allowed = least;
-    for (int64_t entry = output; entry < std::ssize(points.y); entry += points.outputs) {
-      least = std::min(least, points.y[entry]);
-      most = std::max(most, points.y[entry]);
-      allowed = std::min(allowed, points.allowed[entry]);
-    }
-    const double offset = (std::abs(column.shift) + (column.logarithmic ? 1 : 0)) / column.scale;
-    const double size = std::max(-least, most) + offset + (most - least) * magnification / 2;
-    floor =
-        std::max(floor, kRoundingUnits * std::numeric_limits<double>::epsilon() * size / allowed);
-  }
-  return floor;
-}
-
-// The same for the slopes, in which the noise of the values is magnified.
-double CellFitter::FloorOfSlopes(const Space& cell, std::span<const int64_t> samples,
-                                 int64_t level) const {
-  const SampleStore& store = search_.samples;
-  const double reach = 1 / SlopeOverValue(degrees_[level]);
-  double floor = 0;
-  for (const int64_t sample : samples.first(search_.slope_goal.any() ? samples.size() : 0)) {
-    const double allowed = search_.slope_goal.ErrorOver(reach, cell, store.x().Row(sample));
-    for (int64_t output = 0; output < store.outputs(); ++output) {
-      const double noise = search_.slope_goal.Noise(output, store.y()[sample][output]);
-      floor = std::max(floor, kResidualOverNoise * noise / allowed);
-    }
-  }
-  return floor;
-}
-
 std::optional<SlopeError> CellFitter::WorstSlope(const LocalNetwork& piece, const Box& box,
                                                  std::span<const int64_t> samples) const {
   std::optional<SlopeError> worst;
@@ -215,8 +165,7 @@ SineFit CellFitter::FitLevel(int64_t level, const FitPoints& points,
   SineFit fit;
   const bool shared = on_design >= SamplesFor(level) && SolverFor(level).Suits(points);
   if (shared) {
-    rows.resize(SamplesFor(level));
-    std::iota(rows.begin(), rows.end(), 0);
+    rows = Consecutive(SamplesFor(level));
     fit = SolverFor(level).Fit(points, aim);
     if (fit.worst_ratio <= kOverAimBetweenSamples * aim &&
         MaxNorm(std::span(fit.ratios).first(rows.size())) <= aim) {
@@ -259,7 +208,8 @@ int64_t CellFitter::BestInputToHalve(const Box& box, std::span<const int64_t> sa
     std::vector<int64_t> halves[2];
     for (const int64_t sample : samples)
       halves[search_.samples.x()[sample][input] < middle ? 0 : 1].push_back(sample);
-    const int64_t affordable = AffordableLevel(level, std::ssize(samples) / 3);
+    const int64_t affordable =
+        AffordableLevel(level, std::ssize(samples) / kSamplesOverSmallerHalf);
     double result = 1;
     for (const std::vector<int64_t>& half : halves) {
       if (affordable < 0 || AffordableLevel(affordable, std::ssize(half)) < affordable)
@@ -286,21 +236,14 @@ CellFit CellFitter::Fit(const Box& box, std::vector<int64_t> samples, int64_t le
   for (const int64_t sample : samples)
     units.push_back(cell.ToUnit(search_.samples.x().Row(sample)));
 
-  CellFit result{.network = nullptr,
-                 .verdict = CellFit::kPassed,
-                 .level = level,
-                 .ratio = 0,
-                 .share_of_aim = 1,
-                 .ratio_at_top_degree = 0,
-                 .roughest_input = 0,
-                 .work = 0};
   std::vector<std::optional<SineFit>> fits(level + 1);
   std::vector<double> slope_ratios(level + 1);
   const double weight_of_slopes = search_.slope_goal.by_differences() ? kWeightOfChords : 1;
-  const auto attempt = [&](int64_t other) {
+  double work = 0;
+  const auto ratios_at = [&](int64_t other) {
     if (!fits[other]) {
       SineFit& fit = fits[other].emplace(FitLevel(other, points, units, on_design, aim));
-      result.work += fit.work;
+      work += fit.work;
       const std::optional<SlopeError> slope =
           WorstSlope({bases_[other].layer(), inputs, fit.weights}, box, samples);
       if (slope) slope_ratios[other] = weight_of_slopes * slope->Ratio();
@@ -309,49 +252,21 @@ CellFit CellFitter::Fit(const Box& box, std::vector<int64_t> samples, int64_t le
         fit.worst_output = slope->output;
       }
     }
-    return Attempt{degrees_[other], fits[other]->worst_ratio};
+    return LevelRatios{fits[other]->worst_ratio, slope_ratios[other]};
   };
-  // Only the error of the values falls geometrically with the degree. So for its pace, each slope
-  // counts as it would if that error were magnified as at the top degree.
-  const auto trend = [&](int64_t other) {
-    const double magnified = SlopeOverValue(degrees_.back()) / SlopeOverValue(degrees_[other]);
-    Attempt tried = attempt(other);
-    tried.ratio = std::max(tried.ratio, magnified * slope_ratios[other]);
-    return tried;
-  };
-  const double floor = std::max(Floor(inputs, points), FloorOfSlopes(cell, samples, level));
-  const auto share_of_aim = [&](int64_t other) {
-    const int64_t lower = ComparisonLevel(degrees_, other);
-    return lower < 0 || attempt(other).ratio <= floor ? 1 : ShareOfAim(trend(lower), trend(other));
-  };
-  const auto passes = [&](int64_t other) {
-    return attempt(other).ratio <= aim && attempt(other).ratio <= share_of_aim(other) * aim;
-  };
-  const bool at_top = level + 1 == std::ssize(degrees_);
-  if (passes(level)) {
-    while (result.level > 0 && passes(result.level - 1)) --result.level;
-    result.share_of_aim = share_of_aim(result.level);
-  } else if (const int64_t lower = ComparisonLevel(degrees_, level);
-             attempt(level).ratio <= floor &&
-             (lower < 0 ? at_top : Stagnates(attempt(lower), attempt(level)))) {
-    result.verdict = CellFit::kAtFloor;
-  } else {
-    result.ratio_at_top_degree = attempt(level).ratio;
-    if (!at_top) {
-      result.ratio_at_top_degree =
-          lower < 0 ? 0 : ForeseenRatio(trend(lower), trend(level), degrees_.back());
-    }
-    const bool raises = result.ratio_at_top_degree < std::min(aim, attempt(level).ratio);
-    result.verdict = raises ? CellFit::kRaiseDegree : CellFit::kHalve;
-    result.roughest_input = RoughestInput(level, *fits[level]);
+  const double floor =
+      std::max(FloorOfValues(search_, {inputs, coordinates_.outputs}, points, noise_ratio_),
+               FloorOfSlopes(search_, cell, samples, degrees_[level]));
+  const LevelChoice choice = ChooseLevel(degrees_, level, aim, floor, ratios_at);
+
+  SineFit& fit = *fits[choice.level];
+  if (!AllFinite(fit.weights)) {
+    return {{CellFit::kAtFloor, 0}, Constant(samples[0]), fit.worst_ratio, 0, work};
   }
-  SineFit& fit = *fits[result.level];
-  result.ratio = fit.worst_ratio;
-  if (!AllFinite(fit.weights))
-    return {Constant(samples[0]), CellFit::kAtFloor, 0, result.ratio, 1, 0, 0, result.work};
-  result.network = std::make_shared<LocalNetwork>(
-      LocalNetwork{bases_[result.level].layer(), inputs, std::move(fit.weights)});
-  return result;
+  const int64_t roughest = choice.verdict >= CellFit::kRaiseDegree ? RoughestInput(level, fit) : 0;
+  LocalNetwork piece{bases_[choice.level].layer(), inputs, std::move(fit.weights)};
+  return {choice, std::make_shared<LocalNetwork>(std::move(piece)), fit.worst_ratio, roughest,
+          work};
 }
 
 }  // namespace uat

@@ -1,4 +1,4 @@
-// Fits one cell's piece to its samples, and says what to do next.
+// Fits one cell's piece to its samples, and says what to do next (level_choice.h).
 #pragma once
 
 #include <mutex>
@@ -6,28 +6,18 @@
 #include <vector>
 
 #include "approximate/pieces/chebyshev_tail.h"
+#include "approximate/pieces/level_choice.h"
 #include "approximate/pieces/local_network.h"
 #include "approximate/pieces/sine_fit.h"
 #include "approximate/search.h"
 
 namespace uat {
 
-struct CellFit {
-  enum Verdict {
-    kPassed,
-    kAtFloor,  // it misses the aim only by rounding or noise, so nothing will help
-    kRaiseDegree,
-    kHalve,
-  };
-
+struct CellFit : LevelChoice {
   std::shared_ptr<const LocalNetwork> network;
-  Verdict verdict;
-  int64_t level;
-  double ratio;
-  double share_of_aim;
-  double ratio_at_top_degree;  // as far as can be foreseen
-  int64_t roughest_input;
-  double work;  // multiply-adds
+  double ratio;            // the worst at the cell's samples
+  int64_t roughest_input;  // along which to halve the cell, if the fit failed
+  double work;             // multiply-adds
 };
 
 class CellFitter {
@@ -72,13 +62,11 @@ class CellFitter {
  private:
   FitPoints Gather(const Space& cell, const Scaling& inputs,
                    std::span<const int64_t> samples) const;
-  double FloorOfSlopes(const Space& cell, std::span<const int64_t> samples, int64_t level) const;
   SineFit FitLevel(int64_t level, const FitPoints& points, const std::vector<Point>& units,
                    int64_t on_design, double aim) const;
   const DesignSolver& SolverFor(int64_t level) const;
   int64_t PutDesignFirst(const Space& cell, int64_t level, std::vector<int64_t>& samples) const;
   int64_t RoughestInput(int64_t level, const SineFit& fit) const;
-  double Floor(const Scaling& inputs, const FitPoints& points) const;
 
   const Search& search_;
   Coordinates coordinates_;

@@ -21,13 +21,15 @@ constexpr double kChordedPointsForUnit = 0.25;
 // In several inputs, only chords that start this near a face and lead away from it are sampled,
 // since the slope of a piece's error peaks there. A border is such a face too, but lies anywhere.
 constexpr double kLeastPlaceOfChord = 0.95;
-// Up to this degree a piece cannot bend to meet a corner.
-constexpr int64_t kMostStiffDegree = 2;
+// Up to this degree a piece cannot bend to meet a corner, so it needs no probes near those.
+constexpr int64_t kMostDegreeWithoutCornerProbes = 2;
 
 // A region's extent in a cell is found from this many points for each input, and widened by this
 // share.
 constexpr int64_t kExtentPointsForInput = 48;
 constexpr double kExtentMargin = 0.03;
+// In unit coordinates. The extent must stay far above rounding, even for a single point.
+constexpr double kLeastExtentMargin = 1e-6;
 // Points are pulled into a region toward its samples. Its outline serves too while those are fewer
 // than this, but a pull toward the outline finds room only in a thin region.
 constexpr size_t kFewestAnchors = 24;
@@ -36,10 +38,9 @@ constexpr size_t kFewestAnchors = 24;
 
 std::vector<Point> CellSampler::SamplePoints(const RegionCell& cell) const {
   std::vector<Point> points;
-  for (const int64_t sample : cell.samples) {
-    const std::span<const double> x = search_.samples.x().Row(sample);
-    points.emplace_back(x.begin(), x.end());
-  }
+  points.reserve(cell.samples.size());
+  for (const int64_t sample : cell.samples)
+    points.push_back(ToPoint(search_.samples.x().Row(sample)));
   return points;
 }
 
@@ -65,9 +66,8 @@ Box CellSampler::FindExtent(int32_t label, const Box& whole, const RegionCell& c
   for (Point& point : points) point = space.ToUnit(point);
   Box extent = BoundingBox(points);
   for (int64_t index = 0; index < space.dimensions(); ++index) {
-    // Its side must stay far above rounding, even for a single point.
     const double margin =
-        std::max(kExtentMargin * (extent.upper[index] - extent.lower[index]), 1e-6);
+        std::max(kExtentMargin * (extent.upper[index] - extent.lower[index]), kLeastExtentMargin);
     extent.lower[index] -= margin;
     extent.upper[index] += margin;
   }
@@ -84,7 +84,7 @@ std::vector<Point> CellSampler::Probes(int32_t label, const RegionCell& cell,
   const auto units = static_cast<double>(cell.network->basis->architecture.outputs());
   const int64_t count = static_cast<int64_t>(kProbesForUnit * units) + kSpareProbes;
   std::vector<Point> probes = CellProbes(space.dimensions(), count, random);
-  if (fitter_.degrees()[cell.level] > kMostStiffDegree)
+  if (fitter_.degrees()[cell.level] > kMostDegreeWithoutCornerProbes)
     Append(probes, CornerProbes(space.dimensions()));
   // Errors peak at a border as they do at a face.
   const std::vector<Point> outline = borders_.Outline(label, cell.extent);
@@ -108,12 +108,12 @@ std::vector<Point> CellSampler::MissingDesign(int32_t label, const RegionCell& c
   };
   const std::vector<int64_t> uncovered =
       UncoveredPoints(in_units(design), in_units(SamplePoints(cell)));
-  const bool paid_for =
-      2 * std::ranges::count_if(cell.samples,
-                                [&](int64_t sample) { return sample < earlier_samples_; }) >
-          std::ssize(design) &&
+  const int64_t earlier = std::ranges::count_if(
+      cell.samples, [&](int64_t sample) { return sample < earlier_samples_; });
+  const bool mostly_covered =
       static_cast<double>(uncovered.size()) < kMostlyCovered * static_cast<double>(design.size());
-  if (fitter_.PrefersWholeDesign() && !partial && !paid_for) return design;
+  const bool reuses_earlier = 2 * earlier > std::ssize(design) && mostly_covered;
+  if (fitter_.PrefersWholeDesign() && !partial && !reuses_earlier) return design;
   std::vector<Point> points;
   points.reserve(uncovered.size());
   for (const int64_t index : uncovered) points.push_back(design[index]);

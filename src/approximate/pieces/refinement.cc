@@ -19,16 +19,16 @@ constexpr double kTightening = 0.7;
 constexpr double kLeastCellAim = 0.1;
 
 // A fit that is far off can point to the wrong input again and again, as when the function is steep
-// only at one face. So after this many cuts in a row along one input, the next is put to the test.
-constexpr int kMostCutsOnTrust = 3;
+// only at one face. So after this many cuts in a row along one input, the next is chosen by fitting
+// the halves.
+constexpr int kMostUntestedCuts = 3;
 
 // Under a caller's cap the goal may be out of reach, so the cells are brought down together, by
 // this factor at a time. Otherwise they aim straight at the goal, which takes fewer samples.
 constexpr double kGainInStage = 1000;
 
-// The defaults at an effort of 1: eight megabytes, and about half a minute on two cores.
-constexpr double kDefaultParameters = 1e6;
-constexpr double kWorkOfPieces = 4e11;
+// Of the progress that remains. Nobody knows how many rounds will follow.
+constexpr double kProgressOfRound = 0.05;
 
 }  // namespace
 
@@ -38,6 +38,7 @@ Refinement::Refinement(Search& search, const Borders& borders, Coordinates coord
       borders_(borders),
       fitter_(search, std::move(coordinates), noise_ratio),
       sampler_(search, borders, fitter_),
+      budget_(search, borders),
       aim_(kCellAim) {}
 
 void Refinement::Adopt(CellsByRegion regions) {
@@ -45,7 +46,7 @@ void Refinement::Adopt(CellsByRegion regions) {
   for (auto& [label, region] : regions_) {
     for (RegionCell& cell : region.cells) {
       if (!cell.network) continue;
-      tally_.Add(*cell.network);
+      budget_.Add(*cell.network);
       const int64_t units = cell.network->basis->architecture.outputs();
       while (cell.level + 1 < std::ssize(fitter_.degrees()) && fitter_.Units(cell.level) < units) {
         ++cell.level;
@@ -58,7 +59,7 @@ bool Refinement::Absorb() {
   const SampleStore& samples = search_.samples;
   for (; absorbed_ < samples.size(); ++absorbed_) {
     const std::span<const double> x = samples.x().Row(absorbed_);
-    const int32_t label = search_.regional() ? search_.labels.At(x).value_or(kOutside) : 0;
+    const int32_t label = search_.LabelOfSample(absorbed_);
     if (label < 0 || search_.chords.IsAuxiliary(absorbed_)) continue;
     for (int64_t output = 0; output < samples.outputs(); ++output) {
       if (output_scaling()[output].logarithmic && samples.y()[absorbed_][output] <= 0) return false;
@@ -66,7 +67,7 @@ bool Refinement::Absorb() {
     if (!regions_.contains(label)) {
       RegionCell root{.network = fitter_.Constant(absorbed_),
                       .level = FirstLevel(fitter_.degrees())};
-      tally_.Add(*root.network);
+      budget_.Add(*root.network);
       regions_.emplace(label, RegionCells{CutTree(search_.space.box()), {std::move(root)}});
     }
     if (borders_.IsNear(x)) continue;
@@ -74,7 +75,7 @@ bool Refinement::Absorb() {
     RegionCell& cell = region.cells[region.tree.Locate(x)];
     cell.samples.push_back(absorbed_);
     if (!cell.extent.lower.empty() && !cell.extent.Contains(x)) {
-      cell.extent = BoundingBox({cell.extent.lower, cell.extent.upper, Point(x.begin(), x.end())});
+      cell.extent = BoundingBox({cell.extent.lower, cell.extent.upper, ToPoint(x)});
     }
   }
   return true;
@@ -117,7 +118,7 @@ int64_t Refinement::CellCount() const {
   return count;
 }
 
-double Refinement::RoundAim() const {
+double Refinement::AimOfRound() const {
   const ApproximationSettings& settings = search_.settings;
   if (!settings.max_evaluations && !settings.max_parameters && !settings.allowance.max_seconds) {
     return aim_;
@@ -191,50 +192,34 @@ void Refinement::FitOrCheck(Job& job, double aim) {
   if (level < 0) return;
   job.fit = fitter_.Fit(cell.extent, cell.samples, level, aim);
   if (job.fit->verdict == CellFit::kHalve && job.fit->roughest_input == cell.cut_input &&
-      cell.repeated_cuts >= kMostCutsOnTrust) {
+      cell.repeated_cuts >= kMostUntestedCuts) {
     const int64_t input = fitter_.BestInputToHalve(cell.extent, cell.samples, level, aim);
     if (input >= 0) job.fit->roughest_input = input;
   }
-}
-
-double Refinement::DefaultParameters() const {
-  const double usual = kDefaultParameters * std::max(1.0, search_.settings.effort);
-  const double reduction =
-      static_cast<double>(search_.samples.outputs()) / static_cast<double>(width_);
-  return std::min(usual * reduction, 0.5 * kMaxParameters);
-}
-
-// False if the cap on the parameters forbids it.
-bool Refinement::Install(RegionCell& cell, std::shared_ptr<const LocalNetwork> network) {
-  const int64_t most = search_.settings.max_parameters.value_or(std::llround(DefaultParameters()));
-  tally_.Add(*network);
-  tally_.Remove(*cell.network);
-  if (tally_.total() + borders_.parameter_count() <= most) {
-    cell.network = std::move(network);
-    return true;
-  }
-  tally_.Add(*cell.network);
-  tally_.Remove(*network);
-  out_of_parameters_ = true;
-  return false;
 }
 
 void Refinement::Apply(const Job& job, double aim) {
   RegionCell& cell = CellOf(job);
   if (cell.state == RegionCell::kChecked) return;
   // With too few samples to fit, it keeps the piece that it has. The check will tell.
-  if (!job.fit) cell.state = RegionCell::kChecked;
-  if (!job.fit) return;
+  if (!job.fit) {
+    cell.state = RegionCell::kChecked;
+    return;
+  }
   const CellFit& fit = *job.fit;
-  work_ += fit.work;
+  budget_.Spend(fit.work);
   cell.ratio = fit.ratio;
   cell.share_of_aim = fit.share_of_aim;
   cell.state = RegionCell::kOpen;
-  if (!Install(cell, fit.network)) {
+  if (!budget_.Replace(*cell.network, *fit.network)) {
     cell.state = RegionCell::kStuck;
-  } else if (fit.verdict == CellFit::kPassed) {
-    if (aim <= aim_) cell.state = RegionCell::kFitted;
-    if (aim <= aim_) cell.level = fit.level;
+    return;
+  }
+  cell.network = fit.network;
+  if (fit.verdict == CellFit::kPassed) {
+    if (aim > aim_) return;  // it has passed only this stage
+    cell.state = RegionCell::kFitted;
+    cell.level = fit.level;
   } else if (fit.verdict == CellFit::kAtFloor) {
     cell.state = RegionCell::kStuck;
   } else if (fit.verdict == CellFit::kRaiseDegree && fit.level == cell.level) {
@@ -260,28 +245,17 @@ void Refinement::Halve(const Job& job, int64_t input) {
                        .ratio = parent.ratio,
                        .cut_input = input,
                        .repeated_cuts = parent.cut_input == input ? parent.repeated_cuts + 1 : 1});
-  tally_.Add(*parent.network);
+  budget_.Add(*parent.network);
   for (const int64_t sample : parent.samples) {
     region.cells[region.tree.Locate(search_.samples.x().Row(sample))].samples.push_back(sample);
   }
 }
 
-// Of the default budgets, whatever caps the caller has set.
-double Refinement::ShareSpent() const {
-  const double effort = search_.settings.effort;
-  const auto evaluations = static_cast<double>(search_.samples.evaluations());
-  const auto parameters = static_cast<double>(tally_.total());
-  return std::max({work_ / (kWorkOfPieces * effort),
-                   evaluations / static_cast<double>(search_.MaxLabels()) / std::min(1.0, effort),
-                   parameters / std::max<double>(DefaultParameters() * std::min(1.0, effort),
-                                                 search_.settings.max_parameters.value_or(0))});
-}
-
-std::optional<StopReason> Refinement::Judge(const std::vector<Job>& jobs) {
-  if (out_of_parameters_) return StopReason::kParameterLimit;
+std::optional<StopReason> Refinement::ReasonToStop(const std::vector<Job>& jobs) {
+  if (budget_.out_of_parameters()) return StopReason::kParameterLimit;
   if (!HasWork()) return std::nullopt;
   if (search_.Spare() == 0) return StopReason::kEvaluationLimit;
-  if (work_ >= kWorkOfPieces * search_.settings.effort) return StopReason::kEffortSpent;
+  if (budget_.IsWorkSpent()) return StopReason::kEffortSpent;
   std::vector<double> ratios;
   for (const Job& job : jobs) {
     if (job.fit && job.fit->verdict == CellFit::kHalve)
@@ -290,13 +264,14 @@ std::optional<StopReason> Refinement::Judge(const std::vector<Job>& jobs) {
   if (ratios.empty()) return std::nullopt;
   rounds_.push_back({CellCount(), Quantile(ratios, 0.5)});
   const std::optional<double> projected = ProjectedCells(rounds_, aim_);
-  if (!projected || !IsHopeless(*projected, CellCount(), ShareSpent())) return std::nullopt;
+  if (!projected || !ShouldGiveUp(*projected, CellCount(), budget_.ShareSpent()))
+    return std::nullopt;
   pieces_needed_ = projected;
   return StopReason::kStalled;
 }
 
 Resumable<std::optional<StopReason>> Refinement::Step() {
-  const double aim = RoundAim();
+  const double aim = AimOfRound();
   std::vector<Job> jobs = ChooseJobs(aim);
   InParallel(jobs, [&](Job& job) {
     RegionCell& cell = CellOf(job);
@@ -317,10 +292,10 @@ Resumable<std::optional<StopReason>> Refinement::Step() {
   co_await SampleChords(search_, std::move(chords));
   if (!Absorb()) co_return std::nullopt;
 
-  search_.monitor.BeginStage("refining", 0.05, 1);
+  search_.monitor.BeginStage("refining", kProgressOfRound, 1);
   InParallel(jobs, [&](Job& job) { FitOrCheck(job, aim); });
   for (const Job& job : jobs) Apply(job, aim);
-  co_return Judge(jobs);
+  co_return ReasonToStop(jobs);
 }
 
 }  // namespace uat

@@ -4,7 +4,7 @@
 // This is hp-refinement (Gui and Babuška, 1986). In each round every open cell is given the samples
 // that it lacks (cell_sampler.h) and fitted (cell_fit.h). One that passes takes the lowest degree
 // that does, and is then checked on fresh points. One that fails is raised or halved
-// (refinement_rules.h), and its samples serve again. The error falls geometrically with the number
+// (level_choice.h), and its samples serve again. The error falls geometrically with the number
 // of parameters, even beside a singular point, and a fit is one linear solve. But the cells
 // multiply with every input, and the pieces do not quite meet at the seams.
 #pragma once
@@ -12,6 +12,7 @@
 #include "approximate/borders/borders.h"
 #include "approximate/pieces/cell_fit.h"
 #include "approximate/pieces/cell_sampler.h"
+#include "approximate/pieces/refinement_budget.h"
 #include "approximate/pieces/refinement_rules.h"
 #include "approximate/pieces/region_cells.h"
 
@@ -28,9 +29,8 @@ class Refinement {
   // Starts from these cells and their pieces, which stay for as long as they pass on fresh points.
   void Adopt(CellsByRegion regions);
 
-  // The model will keep this many combinations of the outputs, so the default cap on the parameters
-  // counts only those.
-  void ExpectWidth(int64_t width) { width_ = width; }
+  // See RefinementBudget.
+  void ExpectWidth(int64_t width) { budget_.ExpectWidth(width); }
 
   // Takes in the samples that have arrived since the last call. False if one of them does not suit
   // the outputs' logarithms, so that all must be done again.
@@ -59,30 +59,24 @@ class Refinement {
 
   RegionCell& CellOf(const Job& job) { return regions_.at(job.label).cells[job.index]; }
   std::vector<Job> ChooseJobs(double aim);
-  double RoundAim() const;
+  double AimOfRound() const;
   void InParallel(std::vector<Job>& jobs, FunctionRef<void(Job&)> work);
   void FitOrCheck(Job& job, double aim);
   double FreshRatio(const Job& job, const RegionCell& cell) const;
   void Apply(const Job& job, double aim);
-  bool Install(RegionCell& cell, std::shared_ptr<const LocalNetwork> network);
   void Halve(const Job& job, int64_t input);
-  std::optional<StopReason> Judge(const std::vector<Job>& jobs);
-  double DefaultParameters() const;
-  double ShareSpent() const;
+  std::optional<StopReason> ReasonToStop(const std::vector<Job>& jobs);
   int64_t CellCount() const;
 
   Search& search_;
   const Borders& borders_;
   CellFitter fitter_;
   CellSampler sampler_;
+  RefinementBudget budget_;
   CellsByRegion regions_;
   double aim_;  // for a cell's worst ratio at its own samples
   int failed_checks_ = 0;
   int64_t absorbed_ = 0;
-  ParameterTally tally_;
-  int64_t width_ = search_.samples.outputs();
-  bool out_of_parameters_ = false;
-  double work_ = 0;
   std::vector<RoundRecord> rounds_;
   std::optional<double> pieces_needed_;
 };

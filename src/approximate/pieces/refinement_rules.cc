@@ -6,9 +6,9 @@
 namespace uat {
 namespace {
 
-// Most functions converge faster as the degree rises. Too little faith in that halves cells that
-// need not be (any_wave), and too much pays for a high degree's samples only to halve the cell
-// after all (any_black_scholes).
+// Most functions converge faster as the degree rises, by about this factor. A smaller one halves
+// cells needlessly (any_wave), and a larger one pays for a high degree's samples only to halve the
+// cell after all (any_black_scholes).
 constexpr double kSpeedingUp = 1.5;
 
 // Below this degree, the fall of the error says little of how it will go on.
@@ -20,36 +20,37 @@ constexpr int64_t kLeastDegreeToJudge = 3;
 constexpr double kLeastGainOfDegree = 1.5;
 constexpr double kAimOfSlowFit = 0.6;
 
-// The pace is taken since there were this many times fewer cells.
-constexpr int64_t kGrowthForPace = 4;
+// The order of convergence is measured from the round that had this many times fewer cells.
+constexpr int64_t kGrowthForOrder = 4;
 // The error is taken to fall at least as this power of the cells, as it does at a kink in three
 // inputs. Cells that pass leave the count, so the median of the rest can stand still when the end
 // is near.
 constexpr double kLeastOrder = 0.5;
 
 // Until cells are small enough to resolve a function, halving them gains nothing, so a tenth of the
-// budget is spent before that counts as hopeless. And once they are, the pace quickens by far.
+// budget is spent before giving up. Once they are, convergence is far quicker, so the projected
+// cells must also be this many times more than can be afforded.
 constexpr double kShareBeforeGivingUp = 0.1;
-constexpr double kBenefitOfDoubt = 30;
+constexpr double kProjectionMargin = 30;
 
 // The logarithm of the gain for each degree.
-double Pace(Attempt lower, Attempt current) {
+double RateOfConvergence(Attempt lower, Attempt current) {
   return std::log(lower.ratio / current.ratio) / static_cast<double>(current.degree - lower.degree);
 }
 
 }  // namespace
 
 bool Stagnates(Attempt lower, Attempt current) {
-  return !(Pace(lower, current) >= std::log(kLeastGainOfDegree));
+  return !(RateOfConvergence(lower, current) >= std::log(kLeastGainOfDegree));
 }
 
-double ForeseenRatio(Attempt lower, Attempt current, int64_t top_degree) {
+double PredictedRatio(Attempt lower, Attempt current, int64_t top_degree) {
   if (current.degree >= top_degree) return current.ratio;
   if (current.degree < kLeastDegreeToJudge) return 0;
   if (Stagnates(lower, current)) return current.ratio;
-  const double pace = Pace(lower, current);
+  const double rate = RateOfConvergence(lower, current);
   return current.ratio *
-         std::exp(-kSpeedingUp * pace * static_cast<double>(top_degree - current.degree));
+         std::exp(-kSpeedingUp * rate * static_cast<double>(top_degree - current.degree));
 }
 
 double ShareOfAim(Attempt lower, Attempt current) {
@@ -71,7 +72,7 @@ int64_t ComparisonLevel(std::span<const int64_t> degrees, int64_t level) {
 std::optional<double> ProjectedCells(std::span<const RoundRecord> rounds, double aim) {
   const RoundRecord& now = rounds.back();
   const auto earlier = std::find_if(rounds.rbegin(), rounds.rend(), [&](const RoundRecord& round) {
-    return kGrowthForPace * round.cells <= now.cells;
+    return kGrowthForOrder * round.cells <= now.cells;
   });
   if (earlier == rounds.rend()) return std::nullopt;
   const double order =
@@ -81,9 +82,9 @@ std::optional<double> ProjectedCells(std::span<const RoundRecord> rounds, double
          std::pow(now.median_ratio / aim, 1 / std::max(kLeastOrder, order));
 }
 
-bool IsHopeless(double projected_cells, int64_t cells, double share_spent) {
+bool ShouldGiveUp(double projected_cells, int64_t cells, double share_spent) {
   const double affordable = static_cast<double>(cells) / share_spent;
-  return share_spent >= kShareBeforeGivingUp && projected_cells > kBenefitOfDoubt * affordable;
+  return share_spent >= kShareBeforeGivingUp && projected_cells > kProjectionMargin * affordable;
 }
 
 }  // namespace uat

@@ -4,10 +4,8 @@
 
 #include "approximate/check/check.h"
 #include "approximate/pieces/assemble.h"
-#include "approximate/pieces/region_points.h"
+#include "approximate/pieces/region_search.h"
 #include "approximate/pieces/resume.h"
-#include "approximate/plan.h"
-#include "base/vectors.h"
 
 namespace uat {
 namespace {
@@ -15,122 +13,8 @@ namespace {
 // A region has passed a check of its own, so the model's check seldom fails twice.
 constexpr int kMostPasses = 3;
 
-// The plain search of one region, which gets its values through the search of the whole box.
-class RegionSearch {
- public:
-  // The region has one of this many `shares` of the caps.
-  RegionSearch(Search& whole, const Borders& borders, int32_t label, int64_t shares,
-               const Scaling& outputs)
-      : whole_(whole),
-        borders_(borders),
-        label_(label),
-        search_(whole.space.box(), whole.samples.outputs(), SettingsFor(shares),
-                [&whole](const Progress& /*progress*/) {
-                  whole.monitor.Poll();
-                  return !whole.monitor.stopping();
-                }) {
-    for (const Scaling::Column& column : outputs.columns()) {
-      search_.log_outputs.push_back(column.logarithmic);
-    }
-    search_.has_final_logarithms = true;
-    TakeSamples();
-    TakeChords();
-  }
-
-  // False for a region that is thinner than the border distance.
-  bool HasSamples() const { return !anchors_.empty(); }
-  bool CanHold(const Network& network) const {
-    return network.architecture().parameter_count() <= search_.MaxParameters();
-  }
-  void SetStart(const Model& start) { search_.SetStart(start); }
-  Model Best() const { return search_.Best(); }
-
-  Resumable<StopReason> Run() {
-    Findings findings;
-    Resumable<> work = RunSearch(search_, findings);
-    while (!work.Resume()) {
-      std::vector<Point> points = MovedIntoRegion(search_.samples.WithdrawPending());
-      co_await whole_.Evaluate(std::move(points));
-      TakeSamples();
-      search_.monitor.MoveToThisThread();
-    }
-    co_return *findings.stop_reason;
-  }
-
- private:
-  ApproximationSettings SettingsFor(int64_t shares) const {
-    ApproximationSettings settings = whole_.settings;
-    settings.form = Form::kPlain;
-    settings.skips_invalid = false;
-    settings.allowance.max_seconds.reset();  // the whole search keeps the time
-    settings.periods.clear();                // and wraps the angles
-    settings.log_inputs.clear();
-    for (const Scaling::Column& column : whole_.space.scaling().columns()) {
-      settings.log_inputs.push_back(column.logarithmic ? 1 : 0);
-    }
-    settings.max_evaluations =
-        std::clamp<int64_t>(whole_.Spare() / shares, 1, DefaultEvaluations(settings.effort));
-    if (settings.max_parameters) {
-      settings.max_parameters = (*settings.max_parameters - borders_.parameter_count()) / shares;
-    }
-    return settings;
-  }
-
-  bool IsInside(std::span<const double> x) const {
-    return borders_.LabelOf(x) == label_ && !borders_.IsNear(x);
-  }
-
-  std::vector<Point> MovedIntoRegion(const std::deque<Point>& wanted) {
-    std::vector<Point> points;
-    std::vector<Point> outside;
-    for (const Point& point : wanted) {
-      if (IsInside(point)) {
-        points.push_back(point);
-      } else {
-        outside.push_back(whole_.space.ToUnit(point));
-      }
-    }
-    Append(points,
-           PointsInRegion(borders_, label_, whole_.space, outside, anchors_, whole_.random));
-    return points;
-  }
-
-  void TakeSamples() {
-    constexpr size_t kMostAnchors = 1000;
-    const SampleStore& samples = whole_.samples;
-    for (; taken_ < samples.size(); ++taken_) {
-      const std::span<const double> x = samples.x().Row(taken_);
-      if (whole_.labels.At(x) != label_ || !IsInside(x)) continue;
-      search_.samples.Add(whole_.space.box(), samples.x().Rows(taken_, 1),
-                          samples.y().Rows(taken_, 1),
-                          samples.has_jacobians() ? samples.jacobians()[taken_] : nullptr);
-      if (anchors_.size() < kMostAnchors) anchors_.emplace_back(x.begin(), x.end());
-    }
-  }
-
-  // Those on which the whole model may have failed its check.
-  void TakeChords() {
-    const auto own = [&](int64_t sample) {
-      return search_.samples.Find(whole_.samples.x().Row(sample));
-    };
-    for (const Chord& chord : whole_.chords.all()) {
-      if (own(chord.sample) < 0 || own(chord.end) < 0) continue;
-      search_.chords.Add({chord.input, own(chord.sample), own(chord.end),
-                          chord.second_end < 0 ? -1 : own(chord.second_end)});
-      search_.chords.MarkAuxiliary(own(chord.end));
-    }
-  }
-
-  Search& whole_;
-  const Borders& borders_;
-  int32_t label_;
-  Search search_;
-  int64_t taken_ = 0;           // of the whole search's samples
-  std::vector<Point> anchors_;  // points that are known to be inside
-};
-
-// The network as a piece whose outputs have this scaling. A linear one gets a layer of its own to
-// stand on.
+// The network as a piece whose outputs have this scaling. A linear one gets the identity as its
+// last layer.
 LocalNetwork AsPiece(const Network& network, const Scaling& outputs) {
   std::vector<Layer> layers = network.architecture().layers();
   std::vector<double> parameters = network.parameters();
@@ -182,7 +66,7 @@ class RegionNetworks {
       co_await borders_.Update();
       const std::optional<StopReason> reason = co_await FitRegions();
       if (reason) co_return *reason;
-      if (search_.Spare() < search_.Reserve()) co_return StopReason::kEvaluationLimit;
+      if (search_.NextCheckIsLast()) co_return StopReason::kEvaluationLimit;
       const double worst = co_await Check(search_, false);
       const bool mislabelled = borders_.Absorb();
       search_.border_distance = borders_.Distance();
@@ -198,7 +82,7 @@ class RegionNetworks {
     std::optional<StopReason> missed;
     std::vector<int32_t> labels = search_.labels.distinct();
     std::erase(labels, kOutside);
-    // Each region needs room for a linear model, and the layer that it stands on.
+    // Each region needs room for a linear model, and that identity.
     const int64_t outputs = search_.samples.outputs();
     const int64_t least = borders_.parameter_count() +
                           std::ssize(labels) * (search_.space.inputs() + outputs + 2) * outputs;
@@ -250,7 +134,7 @@ class RegionNetworks {
              !HaveSameLogarithms(entry.second.input_scaling(), search_.space.scaling());
     });
     for (int64_t sample = 0; sample < search_.samples.size(); ++sample) {
-      const int32_t label = search_.labels.At(search_.samples.x().Row(sample)).value_or(kOutside);
+      const int32_t label = search_.LabelOfSample(sample);
       if (label >= 0 && !networks_.contains(label)) networks_.emplace(label, Constant(sample));
     }
     CellsByRegion regions;

@@ -8,7 +8,11 @@
 namespace uat {
 namespace {
 
+// A point is pulled toward the nearest of this many random anchors. One that is off the point's
+// face counts as a whole side further away.
 constexpr int kAnchorsTried = 12;
+constexpr double kPenaltyForLeavingFace = 4;
+constexpr double kRoundingOfFace = 1e-9;
 // These find the border to a millionth of the way, which is as good as on it for a fit.
 constexpr int kHalvings = 20;
 // This share of the pulled points stay on the border.
@@ -23,8 +27,8 @@ const Point& NearbyAnchor(const Point& unit, const std::vector<Point>& anchors, 
     double distance = 0;
     for (size_t index = 0; index < unit.size(); ++index) {
       const double apart = std::abs(unit[index] - anchor[index]);
-      const bool leaves_face = std::abs(unit[index]) == 1 && apart > 1e-9;
-      distance += apart * apart + (leaves_face ? 4 : 0);
+      const bool leaves_face = std::abs(unit[index]) == 1 && apart > kRoundingOfFace;
+      distance += apart * apart + (leaves_face ? kPenaltyForLeavingFace : 0);
     }
     if (best == nullptr || distance < least) std::tie(least, best) = std::pair(distance, &anchor);
   }

@@ -10,10 +10,11 @@
 namespace uat {
 namespace {
 
-// In all, shared among the leaves' faces within these limits for each.
+// The points that are measured in all, shared among the leaves' faces within these limits for each.
 constexpr int64_t kSeamPoints = 40'000;
 constexpr int64_t kFewestOnFace = 4;
 constexpr int64_t kMostOnFace = 400;
+// The check gets both sides of this many of the largest steps.
 constexpr int64_t kWorstSeams = 32;
 constexpr int64_t kJacobianEntriesAtOnce = 1 << 20;
 
@@ -124,7 +125,7 @@ Seams MeasureSeams(const Model& model, const Search& search, std::span<const int
   }
   for (const int64_t pair : LargestFirst(ratios, kWorstSeams)) {
     for (const int64_t row : {2 * pair, 2 * pair + 1})
-      seams.worst_points.emplace_back(x[row], x[row + 1]);
+      seams.worst_points.push_back(ToPoint(x.Row(row)));
   }
   return seams;
 }

@@ -1,8 +1,8 @@
 #include "approximate/pieces/sine_fit.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/indices.h"
 #include "base/vectors.h"
 #include "kernels/blas.h"
 #include "kernels/lapack.h"
@@ -20,6 +20,7 @@ constexpr double kLeastRidge = 1e-15;
 constexpr double kNearlyUniform = 2;
 constexpr int64_t kMostSeparateOutputs = 4;
 
+// Their units' values then stay in cache.
 constexpr int64_t kPointsAtOnce = 512;
 
 // The points at some rows, transposed for the basis, and room for its units there.
@@ -65,8 +66,9 @@ bool NeedSeparateSolves(const FitPoints& points, std::span<const int64_t> rows) 
   return false;
 }
 
-// A slope counts for what it does over the distance between points.
-double ReachOf(const SineBasis& basis, int64_t channel) {
+// Channel 0 has the values, and each further one the slopes along one input. A slope counts for
+// what it does over the distance between points.
+double WeightOfChannel(const SineBasis& basis, int64_t channel) {
   return channel == 0 ? 1 : 1 / static_cast<double>(basis.degree());
 }
 
@@ -81,7 +83,7 @@ void FillSystem(const SineBasis& basis, const FitPoints& points, std::span<const
     for (int64_t unit = 0; unit < basis.units(); ++unit) {
       const double gain =
           basis.Gain(unit) *
-          (channel == 0 ? 1 : ReachOf(basis, channel) * basis.Frequency(channel - 1, unit));
+          (channel == 0 ? 1 : WeightOfChannel(basis, channel) * basis.Frequency(channel - 1, unit));
       double* const row = system[unit] + channel * size;
       for (int64_t index = 0; index < size; ++index) {
         row[index] = gain * factors[index] * features.values()[unit][index];
@@ -125,7 +127,7 @@ double SolveOutputs(const SineBasis& basis, const FitPoints& points, std::span<c
     for (int64_t side = 0; side < count; ++side) {
       for (int64_t index = 0; index < size; ++index) {
         const int64_t entry = rows[index] * points.outputs + first + side;
-        sides[side][channel * size + index] = ReachOf(basis, channel) * factors[index] *
+        sides[side][channel * size + index] = WeightOfChannel(basis, channel) * factors[index] *
                                               TargetOf(points, entry, channel, offsets[side]);
       }
     }
@@ -153,18 +155,12 @@ void Record(const FitPoints& points, int64_t entry, double error, SineFit& fit) 
 
 double Ridge(double resolution) { return std::max(kRidgeOverResolution * resolution, kLeastRidge); }
 
-std::vector<int64_t> FirstRows(int64_t count) {
-  std::vector<int64_t> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
-
 // At the points from `start` on.
 void Measure(const SineBasis& basis, const FitPoints& points, int64_t start, SineFit& fit) {
   const Matrix<const double> weights(fit.weights.data(), basis.units() + 1, points.outputs);
   for (int64_t first = start; first < points.size(); first += kPointsAtOnce) {
-    std::vector<int64_t> rows(std::min(kPointsAtOnce, points.size() - first));
-    std::iota(rows.begin(), rows.end(), first);
+    const std::vector<int64_t> rows =
+        Consecutive(std::min(kPointsAtOnce, points.size() - first), first);
     const std::vector<double> sums =
         UnitValues(basis, points, rows).Times(weights.Rows(0, basis.units()));
     for (size_t index = 0; index < sums.size(); ++index) {
@@ -200,12 +196,12 @@ DesignSolver::DesignSolver(const SineBasis& basis, const FitPoints& design, bool
       equations_(size_ * (1 + (has_jacobians ? design.inputs : 0))) {
   std::vector<double> storage((basis.units() + 1) * equations_);
   const Matrix<double> system(storage.data(), basis.units() + 1, equations_);
-  FillSystem(basis, design, FirstRows(size_), std::vector<double>(size_, 1), system);
+  FillSystem(basis, design, Consecutive(size_), std::vector<double>(size_, 1), system);
   factors_ = FactorizeRidge(system, Ridge(resolution));
 }
 
 bool DesignSolver::Suits(const FitPoints& points) const {
-  return !NeedSeparateSolves(points, FirstRows(size_));
+  return !NeedSeparateSolves(points, Consecutive(size_));
 }
 
 SineFit DesignSolver::Fit(const FitPoints& points, double aim) const {
@@ -221,7 +217,8 @@ SineFit DesignSolver::Fit(const FitPoints& points, double aim) const {
     for (int64_t equation = 0; equation < equations_; ++equation) {
       const int64_t channel = equation / size_;
       const int64_t entry = equation % size_ * points.outputs + output;
-      errors[equation] = -ReachOf(basis_, channel) * TargetOf(points, entry, channel, offset);
+      errors[equation] =
+          -WeightOfChannel(basis_, channel) * TargetOf(points, entry, channel, offset);
     }
     const std::vector<double> targets = errors;
     for (int64_t function = 0; function < functions; ++function) {

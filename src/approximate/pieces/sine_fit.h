@@ -43,7 +43,6 @@ class DesignSolver {
   DesignSolver(const SineBasis& basis, const FitPoints& design, bool has_jacobians,
                double resolution);
 
-  int64_t size() const { return size_; }
   // False if the points need weights.
   bool Suits(const FitPoints& points) const;
   // The points after the design are measured only if the fit is within `aim` on it.

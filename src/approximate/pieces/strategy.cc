@@ -1,6 +1,7 @@
 #include "approximate/pieces/strategy.h"
 
 #include "approximate/check/check.h"
+#include "approximate/logarithms/logarithms.h"
 #include "approximate/pieces/assemble.h"
 #include "approximate/pieces/resume.h"
 
@@ -12,7 +13,8 @@ namespace {
 // stopped.
 constexpr double kGrowthBetweenOffers = 2;
 
-// The caller's own logarithms stay.
+// A start cannot be resumed if it lacks a logarithm that the caller names, or has one that does
+// not exist on the box.
 bool Resumes(const Search& search) {
   if (!search.start() || !CanResume(*search.start(), search.space.box())) return false;
   for (int64_t input = 0; input < search.space.inputs(); ++input) {
@@ -29,11 +31,8 @@ bool Resumes(const Search& search) {
 
 bool TakeLogarithmsOfStart(Search& search) {
   if (!Resumes(search)) return false;
-  std::vector<Scaling::Column> columns;
-  for (int64_t input = 0; input < search.space.inputs(); ++input) {
-    columns.push_back({.logarithmic = search.start()->IsLogarithmicInput(input)});
-  }
-  search.space = Space(search.space.box(), Scaling(std::move(columns)));
+  search.space = Space(search.space.box(), InputLogarithms(*search.start()));
+  search.log_outputs.clear();
   for (const Scaling::Column& column : search.start()->pieces()->output_scaling().columns()) {
     if (search.start()->outputs() == search.samples.outputs())
       search.log_outputs.push_back(column.logarithmic);
@@ -111,8 +110,7 @@ Resumable<std::optional<StopReason>> PieceStrategy::Build() {
 
 Resumable<StopReason> PieceStrategy::Finish() {
   while (true) {
-    // A check that would eat into the reserve has to be the last.
-    if (search_.Spare() < search_.Reserve()) co_return StopReason::kEvaluationLimit;
+    if (search_.NextCheckIsLast()) co_return StopReason::kEvaluationLimit;
     const double worst = co_await Check(search_, false);
     const bool mislabelled = borders_.Absorb();
     if (search_.regional()) search_.border_distance = borders_.Distance();

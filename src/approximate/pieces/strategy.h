@@ -1,10 +1,10 @@
 // The strategy of pieces: many small networks, each on a cell of its own.
 //
-// It finds the borders between any regions (borders.h), refines each region's cells until they pass
-// (refinement.h), and has the whole model checked. Points that the check finds wrong reopen their
-// cells. In few inputs this reaches ten digits or more in a fraction of the time that one network
-// takes for five. It takes more evaluations and more parameters, and leaves small steps at the
-// seams.
+// It finds the borders between any regions (borders/borders.h), refines each region's cells until
+// they pass (refinement.h), and has the whole model checked. Points that the check finds wrong
+// reopen their cells. In few inputs this reaches ten digits or more in a fraction of the time that
+// one network takes for five. It takes more evaluations and more parameters, and leaves small steps
+// at the seams.
 #pragma once
 
 #include "approximate/pieces/refinement.h"

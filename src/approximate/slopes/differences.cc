@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "approximate/check/compass.h"
+#include "approximate/pieces/piece_cell.h"
 
 namespace uat {
 namespace {
@@ -20,8 +20,7 @@ constexpr double kMostStepOverWanted = 4;
 
 // The point that is this multiple of the step away from its sample.
 Point EndOf(const Search& search, const AxisStep& step, double multiple) {
-  const std::span<const double> x = search.samples.x().Row(step.sample);
-  Point end(x.begin(), x.end());
+  Point end = ToPoint(search.samples.x().Row(step.sample));
   end[step.input] += multiple * step.step;
   return end;
 }
@@ -130,10 +129,10 @@ Resumable<> SampleChordsFor(Search& search, const Model& model, int64_t first,
   std::vector<WantedChord> wanted;
   for (const int64_t sample : samples) {
     if (!search.Counts(model, sample)) continue;
-    const Pieces* pieces = model.pieces();
-    const int32_t piece = pieces ? pieces->PieceAt(pieces->Leaf(search.samples.x()[sample])) : -1;
+    const int32_t piece = PieceAt(model, search.samples.x().Row(sample));
     AddWantedChords(search, sample,
-                    piece < 0 ? search.space : CellOfPiece(*pieces, piece, search.space), wanted);
+                    piece < 0 ? search.space : CellOfPiece(*model.pieces(), piece, search.space),
+                    wanted);
   }
   co_await SampleChords(search, std::move(wanted), limit);
 }
@@ -180,11 +179,7 @@ Resumable<std::vector<StepSeries>> SampleStepSeries(Search& search,
   for (const AxisStep& step : first_steps) {
     for (const double multiple : multiples) points.push_back(EndOf(search, step, multiple));
   }
-  const int64_t first_new = search.samples.size();
-  co_await search.Evaluate(std::move(points), limit);
-  for (int64_t sample = first_new; sample < search.samples.size(); ++sample) {
-    search.chords.MarkAuxiliary(sample);
-  }
+  co_await search.EvaluateAuxiliary(std::move(points), limit);
   std::vector<StepSeries> all_series;
   for (const AxisStep& step : first_steps) {
     StepSeries series{step.input, step.sample, {}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "approximate/evenly_picked.h"
 #include "approximate/slopes/differences.h"
 #include "base/vectors.h"
 
@@ -112,10 +113,7 @@ void AppendSome(const std::vector<const Chord*>& chords, int64_t most,
                 FunctionRef<bool(const Chord&)> suits, std::vector<const Chord*>& chosen) {
   std::vector<const Chord*> suitable = chords;
   std::erase_if(suitable, [&](const Chord* chord) { return !suits(*chord); });
-  const int64_t count = std::min<int64_t>(most, std::ssize(suitable));
-  for (int64_t index = 0; index < count; ++index) {
-    chosen.push_back(suitable[index * std::ssize(suitable) / count]);
-  }
+  Append(chosen, EvenlyPicked(suitable, most));
 }
 
 // The faces come first, in case the evaluations run out.
@@ -156,7 +154,7 @@ void AddHiddenErrors(const Search& search, const Model& model, const StepSeries&
                      std::vector<HiddenSlopeError>& hidden) {
   const SampleStore& samples = search.samples;
   const std::span<const double> x = samples.x().Row(series.sample);
-  const std::vector<double> jacobian = JacobiansAt(model, Point(x.begin(), x.end()));
+  const std::vector<double> jacobian = JacobiansAt(model, ToPoint(x));
   const Chord& chord = *search.chords.Find(series.sample, series.input);
   const auto counts = [&](int64_t sample) { return search.Counts(model, sample); };
   const auto compare = [&](SlopeError slope) {
