@@ -11,7 +11,7 @@ constexpr double kPolynomialCutoff = 1e-13;
 
 }  // namespace
 
-std::vector<Monomial> Monomials(int64_t inputs, int64_t most_degree, int64_t most) {
+std::vector<Monomial> ListMonomials(int64_t inputs, int64_t most_degree, int64_t most) {
   if (1 + inputs > most) return {};
   std::vector<Monomial> all(1);
   std::vector<Monomial> highest = all;

@@ -13,7 +13,7 @@ using Monomial = std::vector<int64_t>;
 
 // At most `most` monomials: all up to the highest degree that fits, and then the next pure powers
 // if those fit too. Empty if not even an affine function does.
-std::vector<Monomial> Monomials(int64_t inputs, int64_t most_degree, int64_t most);
+std::vector<Monomial> ListMonomials(int64_t inputs, int64_t most_degree, int64_t most);
 
 // The values at `points` of the polynomial that minimises the sum of (factor·(value - target))².
 // There must be at least as many points as monomials.
