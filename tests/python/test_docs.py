@@ -55,6 +55,12 @@ def test_links_lead_from_the_readme_to_every_page_and_picture():
     assert reached >= {*PAGES, *ROOT.glob("docs/images/*")}
 
 
+def test_the_paths_in_the_architecture_exist():
+    paths = re.findall(r"`(\w+/[\w/.]*)`", prose(ROOT / "docs/architecture.md"))
+    assert paths
+    assert not [it for it in paths if not ((ROOT / it).exists() or (ROOT / "src" / it).exists())]
+
+
 def test_every_picture_is_saved_by_an_example():
     """docs/write_images.py draws them by running those examples."""
     saved = re.findall(r'savefig\("(.+?)"', "".join(map(program, PAGES)))
