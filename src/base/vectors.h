@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -33,7 +34,7 @@ inline double Quantile(std::vector<double> values, double part) {
 inline std::vector<int64_t> LargestFirst(std::span<const double> values, int64_t most) {
   std::vector<int64_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto end = order.begin() + std::min(most, std::ssize(order));
+  const auto end = order.begin() + std::min<int64_t>(most, std::ssize(order));
   std::ranges::partial_sort(order, end, [&](int64_t left, int64_t right) {
     return values[left] != values[right] ? values[left] > values[right] : left < right;
   });

@@ -20,7 +20,7 @@ PieceTree Validated(PieceTree tree) {
 bool FitsStack(const PieceTree& tree, int64_t max_units) {
   const int64_t slopes =
       tree.mixing.empty() ? 0 : PieceWidth(tree) * std::ssize(tree.logarithmic_inputs);
-  return std::max({max_units, std::ssize(tree.outputs), slopes}) <= kMaxStackWidth;
+  return std::max<int64_t>({max_units, std::ssize(tree.outputs), slopes}) <= kMaxStackWidth;
 }
 
 }  // namespace

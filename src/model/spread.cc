@@ -56,7 +56,7 @@ Spread::Spread(Model sizes, std::vector<bool> relative, std::vector<double> leve
       Fail(Fault::kInvalidArgument, "the factors of output ", output,
            "'s intervals must be finite, and rise from 0 or more");
     }
-    backed = std::min(backed, std::ssize(known));
+    backed = std::min<int64_t>(backed, std::ssize(known));
   }
   most_level_ = levels_[backed - 1];
 }

@@ -13,8 +13,9 @@ for processor in "$@"; do
   build=$folder/macos-$processor
   mkdir -p "$build/tools"
   for tool in cc c++ ar ranlib; do
-    [[ $tool == c* ]] && target="-target $processor-macos" || target=
-    printf '#!/bin/sh\nexec "%s" %s %s "$@"\n' "$zig" "$tool" "$target" >"$build/tools/$tool"
+    # Zig would add checks to the unoptimised tests, and not link their library.
+    [[ $tool == c* ]] && flags="-target $processor-macos -fno-sanitize=undefined" || flags=
+    printf '#!/bin/sh\nexec "%s" %s %s "$@"\n' "$zig" "$tool" "$flags" >"$build/tools/$tool"
     chmod +x "$build/tools/$tool"
   done
   cmake -S "$source" -B "$build" -DUAT_RUNTIME_ONLY=ON -DUAT_FORTRAN=OFF -DCMAKE_SYSTEM_NAME=Darwin \
