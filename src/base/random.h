@@ -45,9 +45,6 @@ class Random {
     }
   }
 
-  // An independent stream.
-  Random Split() { return Random(Bits()); }
-
  private:
   uint64_t state_;
 };
