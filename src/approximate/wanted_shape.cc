@@ -29,9 +29,10 @@ Shape WantedShape(const ApproximationSettings& settings, const Angles& angles, i
   if (flags == ShapeFlags{}) return {};
   const int64_t inputs = std::ssize(angles.box().lower);
   if (outputs == 0) {
-    outputs = CeilDivide(std::max({std::ssize(flags.increasing), std::ssize(flags.decreasing),
-                                   std::ssize(flags.convex), inputs}),
-                         inputs);
+    outputs =
+        CeilDivide(std::max<int64_t>({std::ssize(flags.increasing), std::ssize(flags.decreasing),
+                                      std::ssize(flags.convex), inputs}),
+                   inputs);
   }
   FitToOutputs("increasing", inputs, outputs, flags.increasing);
   FitToOutputs("decreasing", inputs, outputs, flags.decreasing);

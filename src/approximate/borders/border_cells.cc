@@ -89,7 +89,7 @@ void Borders::Advance(int32_t index, Requests& requests) {
     if (!raises) continue;
     refines = true;
     const int64_t next =
-        std::min(std::max(border.level + 2, FirstLevel(degrees)), std::ssize(degrees) - 1);
+        std::min<int64_t>(std::max(border.level + 2, FirstLevel(degrees)), std::ssize(degrees) - 1);
     AskAround(index, border, kWidthOverError * border.error,
               fitter_.BracketsFor(next) - fitter_.BracketsFor(border.level), requests);
   }

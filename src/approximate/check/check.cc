@@ -54,7 +54,7 @@ constexpr double kConclusiveSamples = 16;
 // Each piece gets about as many, since points that are spread over the box miss small cells.
 std::vector<Point> ProbesOfPieces(Search& search, const Model& model, int64_t count) {
   std::vector<Point> points = MeasureSeams(model, search).worst_points;
-  points.resize(std::min(std::ssize(points), count / kProbesForInnerPoint));
+  points.resize(std::min<int64_t>(std::ssize(points), count / kProbesForInnerPoint));
   for (const Point& unit : CellProbes(search.space.dimensions(), count, search.random)) {
     const auto piece = static_cast<int32_t>(search.random.Below(model.piece_count()));
     points.push_back(CellOfPiece(*model.pieces(), piece, search.space).FromUnit(unit));

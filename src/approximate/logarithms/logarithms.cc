@@ -138,7 +138,7 @@ std::vector<RegionSamples> SamplesByRegion(const Search& search) {
   std::vector<RegionSamples> regions;
   for (const auto& [label, all] : rows_by_label) {
     std::vector<int64_t> rows = EvenlyPicked(all, kEvidenceSamples);
-    const int64_t most = std::min(kMostMonomials, std::ssize(rows) / kSamplesForMonomial);
+    const int64_t most = std::min<int64_t>(kMostMonomials, std::ssize(rows) / kSamplesForMonomial);
     std::vector<Monomial> monomials = ListMonomials(dimensions, kMostDegree, most);
     if (!monomials.empty()) regions.push_back({std::move(rows), std::move(monomials)});
   }

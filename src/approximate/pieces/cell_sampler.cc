@@ -88,8 +88,8 @@ std::vector<Point> CellSampler::Probes(int32_t label, const RegionCell& cell,
     Append(probes, CornerProbes(space.dimensions()));
   // Errors peak at a border as they do at a face.
   const std::vector<Point> outline = borders_.Outline(label, cell.extent);
-  for (int64_t probe = 0; search_.HasBorders() && probe < std::min(count, 2 * std::ssize(outline));
-       ++probe) {
+  for (int64_t probe = 0;
+       search_.HasBorders() && probe < std::min<int64_t>(count, 2 * std::ssize(outline)); ++probe) {
     probes.push_back(space.ToUnit(outline[random.Below(std::ssize(outline))]));
   }
   return PointsInRegion(borders_, label, space, probes, anchors, random);

@@ -124,7 +124,8 @@ void VisitSlopeErrors(const Model& model, const SlopeEvidence& evidence,
   const int64_t at_once = CeilDivide(
       kSlopeEntriesAtOnce, model.inputs() * model.outputs() * evidence.goal.EvaluationsAtPoint());
   for (int64_t first = 0; first < std::ssize(samples); first += at_once) {
-    const auto block = samples.subspan(first, std::min(at_once, std::ssize(samples) - first));
+    const auto block =
+        samples.subspan(first, std::min<int64_t>(at_once, std::ssize(samples) - first));
     if (evidence.goal.by_differences()) {
       CompareChords(model, evidence, ChordsThatCount(evidence, block, counts), visit);
     } else {

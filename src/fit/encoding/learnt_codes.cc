@@ -190,8 +190,8 @@ class CodeLearner {
     CodePosteriors posteriors(levels, kCodeParts);
     ForEachRow(pilot, [&](const Linearized& at) {
       WriteMoments(at, precisions, moments);
-      for (int64_t axis = 0; axis < std::min(kLearntCodeWidth, std::ssize(singular_values));
-           ++axis) {
+      for (int64_t axis = 0;
+           axis < std::min<int64_t>(kLearntCodeWidth, std::ssize(singular_values)); ++axis) {
         // The deviation of the levels' means along this axis.
         Code slopes{};
         slopes[axis] =

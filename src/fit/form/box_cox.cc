@@ -155,8 +155,8 @@ LogarithmFlags PromisingLogarithms(const GatheredRows& rows, const LogarithmChoi
                                    std::span<const int64_t> outputs) {
   std::vector<int64_t> chosen = RowsWithoutGaps(rows, outputs);
   const int64_t smooth = std::ssize(choices.smooth_inputs);
-  const int64_t terms =
-      std::min(kMostTerms, std::ssize(chosen) / kRowsForTerm - std::ssize(choices.other_inputs));
+  const int64_t terms = std::min<int64_t>(
+      kMostTerms, std::ssize(chosen) / kRowsForTerm - std::ssize(choices.other_inputs));
   if (smooth == 0 || Monomials(smooth, 1) > terms) return choices.given;
   int64_t degree = kHighestDegree;
   while (Monomials(smooth, degree) > terms) --degree;

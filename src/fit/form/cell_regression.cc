@@ -143,7 +143,7 @@ TableCell CellRegression::Fit(std::vector<int32_t> own, const TableCell& parent)
 
   const Matrix<double> weights(fit.weights.data(), basis.units() + 1, outputs);
   for (int64_t first = judged; first < std::ssize(cell.own); first += kRowsMeasuredAtOnce) {
-    const int64_t size = std::min(kRowsMeasuredAtOnce, std::ssize(cell.own) - first);
+    const int64_t size = std::min<int64_t>(kRowsMeasuredAtOnce, std::ssize(cell.own) - first);
     const std::span<const int32_t> rows = std::span(cell.own).subspan(first, size);
     std::vector<double> misses = Targets(rows);
     for (int64_t at = 0; at < std::ssize(misses); ++at) {

@@ -61,7 +61,7 @@ std::vector<std::vector<double>> Detrended(const Network& network, const Gathere
                                            std::span<const int64_t> columns,
                                            std::span<const int64_t> outputs) {
   const int64_t count = rows.size();
-  columns = columns.first(std::min({std::ssize(columns), kMostInputsInTrend, count / 2}));
+  columns = columns.first(std::min<int64_t>({std::ssize(columns), kMostInputsInTrend, count / 2}));
   const std::vector<double> x = ScaledColumns(network, rows, columns);
   std::vector<double> y;
   for (int64_t row = 0; row < count; ++row) {

@@ -73,7 +73,7 @@ SupportAxes ChooseSupportAxes(const Model& model, std::span<const int64_t> unuse
     for (int64_t level = 0; level < levels; ++level) add_label(input, level);
   }
   if (size() == 0) add_label(axes.categories.front(), 0);
-  axes.constants = std::clamp(kMaxSupportCoordinates - size(), int64_t{0}, std::ssize(constants));
+  axes.constants = std::clamp<int64_t>(kMaxSupportCoordinates - size(), 0, std::ssize(constants));
   for (const int64_t input : std::span(constants).first(axes.constants)) {
     axes.coordinates.push_back(NumberCoordinate(model, input));
   }

@@ -77,7 +77,7 @@ class SupportLearner {
     NoteGaps();
     const SupportSample sample = Sampled(rows_);
     const SupportPoints points = PointsOfSample(sample);
-    box_count_ = std::clamp(std::ssize(points) / kRowsInBox, int64_t{1}, BoxesAllowed());
+    box_count_ = std::clamp<int64_t>(std::ssize(points) / kRowsInBox, 1, BoxesAllowed());
     parts_.boxes = CoveringBoxes(points, size(), box_count_);
     if (axes_.numbers >= 2 && axes_.numbers <= kMostInputsForSlabs &&
         WholeRows(points) >= kRowsPerInputForSlabs * axes_.numbers) {
@@ -182,7 +182,7 @@ class SupportLearner {
     std::vector<std::vector<uint32_t>> found(tasks);
     ParallelFor(tasks, ThreadsFor(tasks, work, threads_), [&](int64_t task, int /*worker*/) {
       std::vector<float> point(size());
-      const int64_t end = std::min(std::ssize(rows), (task + 1) * kRowsInStrayTask);
+      const int64_t end = std::min<int64_t>(std::ssize(rows), (task + 1) * kRowsInStrayTask);
       for (int64_t position = task * kRowsInStrayTask; position < end; ++position) {
         PointOf(rows[position], point);
         if (!support.IsNear(point.data())) found[task].push_back(rows[position]);

@@ -61,8 +61,8 @@ std::vector<double> QuantileSteps::Levels::Edges(int64_t steps, double shift) co
     const double place = static_cast<double>(edge) + (edge == 0 || edge == steps ? 0 : shift);
     const double share = std::lerp(kTailShare, 1 - kTailShare, place / static_cast<double>(steps));
     const int64_t nearest = std::ranges::upper_bound(shares, share) - shares.begin();
-    level = std::clamp(edge == 0 ? nearest - 1 : nearest, level + 1,
-                       std::ssize(values) - 1 - (steps - edge));
+    level = std::clamp<int64_t>(edge == 0 ? nearest - 1 : nearest, level + 1,
+                                std::ssize(values) - 1 - (steps - edge));
     edges.push_back(values[level]);
   }
   return edges;

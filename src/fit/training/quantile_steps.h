@@ -35,7 +35,7 @@ class QuantileSteps {
     std::vector<double> values;
     std::vector<double> shares;
 
-    int64_t Steps(int64_t most) const { return std::min(most, std::ssize(values) - 1); }
+    int64_t Steps(int64_t most) const { return std::min<int64_t>(most, std::ssize(values) - 1); }
     std::vector<double> Edges(int64_t steps, double shift) const;
   };
 

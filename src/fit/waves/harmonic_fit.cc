@@ -94,7 +94,8 @@ class HarmonicModel {
       basis.push_back(std::sin(wave.PhaseAt(x)));
     }
     basis.push_back(1);
-    std::copy_n(x.begin(), std::min(std::ssize(x), kMostLinearTrends), std::back_inserter(basis));
+    std::copy_n(x.begin(), std::min<int64_t>(std::ssize(x), kMostLinearTrends),
+                std::back_inserter(basis));
     for (const WaveAxis& axis : axes_) basis.push_back(x[axis.column] * x[axis.column]);
     for (size_t index = 0; with_frequencies && index < waves_.size(); ++index) {
       const double slope = coefficients_[2 * index + 1] * basis[2 * index] -
