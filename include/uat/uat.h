@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 #define UAT_VERSION_MAJOR 1
-#define UAT_VERSION_MINOR 0
+#define UAT_VERSION_MINOR 1
 #define UAT_VERSION_PATCH 0
 
 #if defined(__GNUC__)
