@@ -1,6 +1,7 @@
 // Evaluating.
 #include "boundary.h"
 #include "model/evaluate.h"
+#include "network/row_form.h"
 
 using namespace uat;
 using namespace uat::capi;
@@ -8,8 +9,12 @@ using namespace uat::capi;
 namespace {
 
 template <class T>
-[[gnu::noinline]] uat_status ApplyRows(const char* call, const uat_model* model, const T* x,
-                                       int64_t rows, T* y) {
+[[gnu::noinline]] uat_status ApplyAny(const char* call, const uat_model* model, const T* x,
+                                      int64_t rows, T* y) {
+  if (const Model* small = StackModel(model, x, rows, y)) {
+    small->Visit([&](const auto& function) { ForwardRow(function, x, y); });
+    return UAT_OK;
+  }
   return Guarded(call, [&] {
     const Model& function = Unwrap(model);
     const Matrix<const T> inputs = Rows("x", x, rows, function.inputs());
@@ -17,16 +22,15 @@ template <class T>
   });
 }
 
+// The usual row of a plain model goes straight to its kernel.
 template <class T>
 uat_status Apply(const char* call, const uat_model* model, const T* x, int64_t rows, T* y) {
-  if (const Network* network = StackNetwork(model, x, rows, y)) [[likely]] {
-    ForwardRow(*network, x, y);
-  } else if (const Model* other = StackModel(model, x, rows, y)) {
-    other->Visit([&](const auto& function) { ForwardRow(function, x, y); });
-  } else {
-    return ApplyRows(call, model, x, rows, y);
+  const Network* const network = StackNetwork(model, x, rows, y);
+  if (network == nullptr || !network->row_form<T>().IsUsual(x)) [[unlikely]] {
+    return ApplyAny(call, model, x, rows, y);
   }
-  return UAT_OK;
+  static_assert(static_cast<uat_status>(RowStatus::kDone) == UAT_OK);
+  return static_cast<uat_status>(network->row_form<T>().plan().Apply(x, y));
 }
 
 }  // namespace

@@ -8,14 +8,10 @@ using namespace uat::capi;
 namespace {
 
 template <class T>
-uat_status JacobianOf(const char* call, const uat_model* model, const T* x, int64_t rows, T* y,
-                      T* jacobian) {
-  if (const Network* network = StackNetwork(model, x, rows, jacobian)) {
-    JacobianRow(*network, x, y, jacobian);
-    return UAT_OK;
-  }
-  if (const Model* other = StackModel(model, x, rows, jacobian)) {
-    other->Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
+[[gnu::noinline]] uat_status AnyJacobianOf(const char* call, const uat_model* model, const T* x,
+                                           int64_t rows, T* y, T* jacobian) {
+  if (const Model* small = StackModel(model, x, rows, jacobian)) {
+    small->Visit([&](const auto& function) { JacobianRow(function, x, y, jacobian); });
     return UAT_OK;
   }
   return Guarded(call, [&] {
@@ -24,6 +20,15 @@ uat_status JacobianOf(const char* call, const uat_model* model, const T* x, int6
     Jacobian(function, inputs, Matrix(y, rows, function.outputs()),
              Rows("jacobian", jacobian, rows, function.outputs() * function.inputs()));
   });
+}
+
+template <class T>
+uat_status JacobianOf(const char* call, const uat_model* model, const T* x, int64_t rows, T* y,
+                      T* jacobian) {
+  const Network* const network = StackNetwork(model, x, rows, jacobian);
+  if (network == nullptr) return AnyJacobianOf(call, model, x, rows, y, jacobian);
+  JacobianRow(*network, x, y, jacobian);
+  return UAT_OK;
 }
 
 template <class T>

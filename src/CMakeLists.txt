@@ -74,11 +74,11 @@ take_sources(full_alone "io/(c_.*|reserved_names)"
 # Both libraries have the lists below. The first reads files and checks what they hold.
 take_sources(
   loading "base/.*" "io/.*" platform/file
-  "network/(architecture|compose|network|shape|shape_proof)"
+  "network/(architecture|compose|network|row_form|shape|shape_proof)"
   "model/(describe|model|model_shape|output_groups|packed_pieces|piece_tree|spread)")
 # The run-time's copy of these is compiled for size too. It only links the first, for a derivative
-# that it never takes. The second leaves most of its work to the networks inside a model.
-take_sources(seldom network/backward model/encoded_batch)
+# that it never takes. The others leave most of their work to the networks inside a model.
+take_sources(seldom network/backward "model/(encoded_batch|output_group_values|piece_derivatives)")
 take_sources(
   evaluating "network/.*" "model/.*" "kernels/(cpu|simd)" "platform/(environment|interrupt)"
   analysis/solve "analysis/roots/.*")
@@ -98,9 +98,9 @@ target_include_directories(uat_loading SYSTEM PRIVATE ${json_folder})
 
 # Highway's headers are used alone, with one compilation for each target and our own dispatch. The
 # object is added to the list `kernels`.
-function(add_simd_target prefix name)
+function(add_simd_target prefix source name)
   set(target ${prefix}_${name})
-  add_library(${target} OBJECT kernels/simd/target.cc)
+  add_library(${target} OBJECT kernels/simd/${source})
   target_link_libraries(${target} PRIVATE uat_flags)
   target_include_directories(${target} SYSTEM PRIVATE ${highway_folder})
   target_compile_definitions(
@@ -123,20 +123,39 @@ function(add_simd_target prefix name)
 endfunction()
 
 # Sets `kernels` to the objects for every target. Further arguments are definitions.
-function(add_kernels prefix)
+function(add_kernels prefix source)
   set(kernels "")
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_simd_target(${prefix} Avx512 HWY_BASELINE_TARGETS=HWY_AVX3 ${ARGN})
-    add_simd_target(${prefix} Avx2 HWY_BASELINE_TARGETS=HWY_AVX2 ${ARGN})
+    add_simd_target(${prefix} ${source} Avx512 HWY_BASELINE_TARGETS=HWY_AVX3 ${ARGN})
+    add_simd_target(${prefix} ${source} Avx2 HWY_BASELINE_TARGETS=HWY_AVX2 ${ARGN})
   endif()
   # The kernels keep vectors in arrays and need their length when compiling, which rules out Arm's
   # SVE even where the compiler's flags offer it.
-  add_simd_target(${prefix} Baseline
+  add_simd_target(${prefix} ${source} Baseline
                   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)" ${ARGN})
   # Clang 14 takes over ten minutes to instrument the scalar kernels.
   target_compile_options(${prefix}_Baseline PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=all>)
   set(kernels ${kernels} PARENT_SCOPE)
 endfunction()
+
+# Both libraries have these. They unroll by hand, and the compiler's own copies of their loops would
+# only add to their size.
+add_library(uat_as_written INTERFACE)
+if(NOT MSVC)
+  target_compile_options(uat_as_written INTERFACE $<${release}:-O2>)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(
+    uat_as_written INTERFACE -fno-align-jumps -fno-ipa-cp -fno-thread-jumps -fno-tree-ch
+                             -fno-tree-vectorize -freorder-blocks-algorithm=simple)
+endif()
+add_kernels(uat_row row_target.cc UAT_ROW_KERNELS)
+set(row_kernels ${kernels})
+foreach(name Avx512 Avx2 Baseline)
+  if(TARGET uat_row_${name})
+    target_link_libraries(uat_row_${name} PRIVATE uat_as_written)
+  endif()
+endforeach()
 
 # ---- The cores of the two libraries ----
 
@@ -147,20 +166,21 @@ if(UAT_RUNTIME)
   target_link_libraries(uat_runtime_seldom PRIVATE uat_for_size)
   set_target_properties(uat_runtime_core uat_runtime_seldom
                         PROPERTIES UNITY_BUILD ON DISABLE_PRECOMPILE_HEADERS ON)
-  add_kernels(uat_compact UAT_COMPACT_KERNELS)
+  add_kernels(uat_compact target.cc UAT_COMPACT_KERNELS)
   if(TARGET uat_compact_Avx2)
     target_link_libraries(uat_compact_Baseline PRIVATE uat_for_size)
   endif()
   set(UAT_RUNTIME_OBJECTS $<TARGET_OBJECTS:uat_loading> $<TARGET_OBJECTS:uat_runtime_core>
-                          $<TARGET_OBJECTS:uat_runtime_seldom> ${kernels} PARENT_SCOPE)
+                          $<TARGET_OBJECTS:uat_runtime_seldom> ${kernels} ${row_kernels}
+      PARENT_SCOPE)
 endif()
 if(UAT_RUNTIME_ONLY)
   return()
 endif()
 
-add_kernels(uat_simd)
+add_kernels(uat_simd target.cc)
 find_package(Threads REQUIRED)
-add_part(uat_core STATIC ${sources} ${evaluating} ${seldom} ${full_alone} ${kernels}
+add_part(uat_core STATIC ${sources} ${evaluating} ${seldom} ${full_alone} ${kernels} ${row_kernels}
          $<TARGET_OBJECTS:uat_loading>)
 target_link_libraries(uat_core PUBLIC Threads::Threads)
 if(WIN32)

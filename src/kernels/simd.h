@@ -67,9 +67,8 @@ struct AdamWStep {
   double epsilon;
 };
 
-// One row through all the layers, on the stack. No width may pass kMaxStackWidth.
 template <class T>
-using RowKernel = void (*)(std::span<const PackedLayer<T>> layers, const T* x, T* y) noexcept;
+struct RowPlan;
 
 constexpr int kDotRows = 4;
 
@@ -120,11 +119,8 @@ struct SimdKernels {
   // have one layout.
   void (*adamw)(const AdamWStep& step, Matrix<T> parameters, T* gradient, T* first, T* second);
 
-  // The quickest for layers of these shapes and activations.
-  RowKernel<T> (*row_kernel)(std::span<const PackedLayer<T>> layers);
-  // As a RowKernel, with jacobian[outputs, inputs], whose last row may hold `x`.
-  void (*jacobian_row)(std::span<const PackedLayer<T>> layers, const T* x, T* y,
-                       T* jacobian) noexcept;
+  // See row_plan.h.
+  RowPlan<T> (*plan_row)(std::span<const PackedLayer<T>> layers);
 };
 
 struct SimdTable {

@@ -1,5 +1,7 @@
 #include "model/packed_pieces.h"
 
+#include "kernels/row_plan.h"
+
 namespace uat {
 
 template <class T>
@@ -34,6 +36,7 @@ PackedPieces<T>::PackedPieces(const PieceTree& tree, std::span<const PieceTree::
   if (mixing.empty()) return;
   const Layer layer{width, std::ssize(mixing) / width, Activation{}, false};
   mixing_.emplace(Architecture({layer}), mixing, force_gemm);
+  mixing_plan_ = std::make_shared<RowPlan<T>>(PlanRow(mixing_->layers()));
   row_work_ += mixing_->row_work();
 }
 
@@ -46,9 +49,12 @@ void PackedPieces<T>::AddBasis(const Stack& basis, bool force_gemm) {
   std::vector<PackedLayer<T>> layers(packed.layers().begin(), packed.layers().end());
   layers.back().weights.columns = width_;
   layers.back().narrow = true;
+  RowPlan<T> plan = PlanRow<T>(layers);
+  plan.hidden = packed.layers().first(plan.hidden.size());
+  plan.last = nullptr;
   max_units_ = std::max(max_units_, basis.architecture.MaxWidth());
   row_work_ = std::max(row_work_, packed.row_work() + static_cast<double>(units * width_));
-  bases_.push_back({std::move(packed), Simd<T>().row_kernel(layers)});
+  bases_.push_back({std::move(packed), std::make_shared<RowPlan<T>>(plan)});
 }
 
 template <class T>

@@ -59,8 +59,11 @@ class PackedPieces {
 
   // The hidden layers, and a last layer of zeros that only stands in for the pieces' own.
   const Packed<T>& Basis(int32_t basis) const { return bases_[basis].packed; }
-  // Null if there is none.
+  // For one row. Its last layer is to be replaced by a piece's.
+  const RowPlan<T>& BasisPlan(int32_t basis) const { return *bases_[basis].plan; }
+  // Both are null if there is none.
   const Packed<T>* mixing() const { return mixing_ ? &*mixing_ : nullptr; }
+  const RowPlan<T>* mixing_plan() const { return mixing_plan_.get(); }
 
   // Over all the bases: the widest layer, and the most multiply-adds of a row.
   int64_t max_units() const { return max_units_; }
@@ -81,7 +84,7 @@ class PackedPieces {
             .narrow = true};
   }
 
-  // A piece's layers side by side, as the kernels for one row want them, with room for the mixing.
+  // A piece's layers side by side, as the Hessian of one row wants them, with room for the mixing.
   class RowLayers {
    public:
     RowLayers(const PackedPieces& pieces, int32_t piece) {
@@ -99,20 +102,12 @@ class PackedPieces {
     size_t count_ = 0;
   };
 
-  // From one row in the user's units to values[width], for a basis that fits the stack.
-  template <class From>
-  void ApplyRow(int32_t piece, const From* x, T* values) const noexcept {
-    T scaled[kMaxPieceInputs];
-    InputScaling(piece).ScaleRow(x, scaled);
-    bases_[BasisOf(piece)].apply_row(RowLayers(*this, piece).get(), scaled, values);
-  }
-
  private:
   static constexpr int64_t kLine = kAlignmentBytes / sizeof(T);
 
   struct SharedLayers {
     Packed<T> packed;
-    RowKernel<T> apply_row;
+    std::shared_ptr<const RowPlan<T>> plan;
   };
   struct Entry {
     T* weights;     // [width, units], then bias[width]; each row is padded with zeros
@@ -133,6 +128,7 @@ class PackedPieces {
   std::vector<PieceScaling::Column> columns_;  // [pieces, inputs]
   Arena<T> arena_;
   std::optional<Packed<T>> mixing_;
+  std::shared_ptr<const RowPlan<T>> mixing_plan_;
   int64_t max_units_ = 0;
   double row_work_ = 0;
 };

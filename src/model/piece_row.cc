@@ -1,4 +1,6 @@
 // One row of a model of pieces, on the stack: a walk, and then the kernels of a plain network.
+#include "model/piece_row.h"
+
 #include <array>
 #include <limits>
 
@@ -32,23 +34,34 @@ void UnscaleRow(const Pieces& pieces, T* y) {
   pieces.output_scaling().Unscale(row, row);
 }
 
-// These two are apart so that only a model with mixing needs their stack.
+// These are apart so that each model needs the stack of only one.
 template <class T>
-[[gnu::noinline]] void MixedValues(const PackedPieces<T>& packed, int32_t piece, const T* x, T* y) {
-  std::array<T, kMaxStackWidth> combinations;
-  packed.ApplyRow(piece, x, combinations.data());
-  packed.mixing()->ApplyRow(combinations.data(), y);
+[[gnu::noinline]] void UnmixedJacobian(const PackedPieces<T>& packed, int32_t piece, const T* x,
+                                       T* y, T* jacobian) {
+  std::array<T, kMaxPieceInputs> scaled;
+  packed.InputScaling(piece).ScaleRow(x, scaled.data());
+  PiecePlan(packed, piece).get().Differentiate(scaled.data(), y, jacobian);
 }
 
 template <class T>
-[[gnu::noinline]] void MixedJacobian(std::span<const PackedLayer<T>> layers,
-                                     const Packed<T>& mixing, const T* scaled, T* y, T* jacobian) {
-  const int64_t inputs = layers.front().inputs();
+[[gnu::noinline]] void MixedValues(const PackedPieces<T>& packed, int32_t piece, const T* x, T* y) {
+  std::array<T, kMaxStackWidth> combinations;
+  ApplyPiece(packed, piece, x, combinations.data());
+  packed.mixing_plan()->Apply(combinations.data(), y);
+}
+
+template <class T>
+[[gnu::noinline]] void MixedJacobian(const PackedPieces<T>& packed, int32_t piece,
+                                     std::span<const T> x, T* y, T* jacobian) {
+  const int64_t inputs = std::ssize(x);
+  const Packed<T>& mixing = *packed.mixing();
   std::array<T, 2 * kMaxStackWidth> room;
   T* const combinations = room.data();
   T* const slopes = combinations + mixing.inputs();  // [combinations, inputs]
-  Simd<T>().jacobian_row(layers, scaled, combinations, slopes);
-  mixing.ApplyRow(combinations, y);
+  // The Jacobian is written last, so until then it can hold the scaled inputs.
+  packed.InputScaling(piece).ScaleRow(x.data(), jacobian);
+  PiecePlan(packed, piece).get().Differentiate(jacobian, combinations, slopes);
+  packed.mixing_plan()->Apply(combinations, y);
   for (int64_t output = 0; output < mixing.outputs(); ++output) {
     const T* const weights = mixing[0].transposed[output];
     for (int64_t input = 0; input < inputs; ++input) {
@@ -75,7 +88,7 @@ void ForwardRow(const Pieces& pieces, const T* x, T* y) noexcept {
   if (piece < 0) return FillWithNan(y, pieces.outputs());
   const PackedPieces<T>& packed = pieces.packed<T>();
   if (packed.mixing() == nullptr) {
-    packed.ApplyRow(piece, x, y);
+    ApplyPiece(packed, piece, x, y);
   } else {
     MixedValues(packed, piece, x, y);
   }
@@ -93,14 +106,10 @@ void JacobianRow(const Pieces& pieces, const T* x, T* y, T* jacobian) noexcept {
   }
   const PackedPieces<T>& packed = pieces.packed<T>();
   const PieceUnits units{pieces, packed.InputScaling(piece)};
-  const typename PackedPieces<T>::RowLayers layers(packed, piece);
-  // The Jacobian's last row is written last, so until then it can hold the scaled inputs.
-  T* const scaled = jacobian + size - pieces.inputs();
-  units.scaling.ScaleRow(x, scaled);
   if (packed.mixing() == nullptr) {
-    Simd<T>().jacobian_row(layers.get(), scaled, y, jacobian);
+    UnmixedJacobian(packed, piece, x, y, jacobian);
   } else {
-    MixedJacobian(layers.get(), *packed.mixing(), scaled, y, jacobian);
+    MixedJacobian(packed, piece, std::span(x, pieces.inputs()), y, jacobian);
   }
   UnscaleRow(pieces, y);
   ToUserJacobian(units, x, y, jacobian);

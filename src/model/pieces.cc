@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "model/piece_row.h"
 
 namespace uat {
 namespace {
@@ -54,7 +55,7 @@ template <class T>
 [[gnu::noinline]] int32_t Pieces::SideOfBorder(const PieceTree::Node& node,
                                                const T* x) const noexcept {
   double value = 0;
-  borders_.ApplyRow(node.index, x, &value);
+  ApplyPiece(borders_, node.index, x, &value);
   return value < 0 ? node.below : value >= 0 ? node.above : -1;
 }
 

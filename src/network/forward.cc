@@ -52,21 +52,9 @@ void Forward(const Network& network, ConstMatrix<T> x, Matrix<T> y) {
   }
 }
 
-template <class T>
-void ForwardScaledRow(const Network& network, const T* x, T* y) noexcept {
-  std::array<T, kMaxStackWidth> scaled;
-  network.input_scaling().Scale(Matrix(x, 1, network.inputs()),
-                                Matrix(scaled.data(), 1, network.inputs()));
-  network.packed<T>().ApplyRow(scaled.data(), y);
-  const Matrix<T> outputs(y, 1, network.outputs());
-  network.output_scaling().Unscale(outputs, outputs);
-}
-
 template class Evaluator<float>;
 template class Evaluator<double>;
 template void Forward(const Network&, ConstMatrix<float>, Matrix<float>);
 template void Forward(const Network&, ConstMatrix<double>, Matrix<double>);
-template void ForwardScaledRow(const Network&, const float*, float*) noexcept;
-template void ForwardScaledRow(const Network&, const double*, double*) noexcept;
 
 }  // namespace uat

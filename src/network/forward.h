@@ -64,17 +64,8 @@ std::vector<T> Predictions(const Network& network, Matrix<const T> x) {
   return y;
 }
 
-template <class T>
-void ForwardScaledRow(const Network& network, const T* x, T* y) noexcept;
-
 // One row of a network that fits the stack, in the caller's floating-point modes.
 template <class T>
-void ForwardRow(const Network& network, const T* x, T* y) noexcept {
-  if (network.input_scaling().identity() && network.output_scaling().identity()) {
-    network.packed<T>().ApplyRow(x, y);
-  } else {
-    ForwardScaledRow(network, x, y);
-  }
-}
+void ForwardRow(const Network& network, const T* x, T* y) noexcept;
 
 }  // namespace uat

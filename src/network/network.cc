@@ -1,6 +1,7 @@
 #include "network/network.h"
 
 #include "base/limits.h"
+#include "network/row_form.h"
 
 namespace uat {
 namespace {
@@ -30,7 +31,8 @@ Network::Network(Architecture architecture, std::vector<double> parameters, Sett
       floats_(architecture_, parameters_, settings.force_gemm),
       doubles_(architecture_, parameters_, settings.force_gemm),
       input_scaling_(inputs()),
-      output_scaling_(outputs()) {
+      output_scaling_(outputs()),
+      row_forms_(RowFormsFor(parameters_, input_scaling_, output_scaling_)) {
   CheckSubnormals();
 }
 
@@ -39,11 +41,13 @@ Network::Network(const Network& other, Settings settings)
   input_scaling_ = other.input_scaling_;
   output_scaling_ = other.output_scaling_;
   needs_subnormals_ = other.needs_subnormals_;
+  row_forms_ = RowFormsFor(parameters_, input_scaling_, output_scaling_);
 }
 
 void Network::SetParameters(std::span<const double> parameters) {
   RequireCount("parameters", std::ssize(parameters), std::ssize(parameters_));
   RequireFinite("parameters", parameters);
+  row_forms_ = RowFormsFor(parameters, input_scaling_, output_scaling_);
   std::ranges::copy(parameters, parameters_.begin());
   floats_.Refresh(architecture_, parameters_);
   doubles_.Refresh(architecture_, parameters_);
@@ -57,13 +61,21 @@ void Network::SetInputScaling(Scaling scaling) {
     Fail(Fault::kInvalidData, "scale[", column, "] is ", scaling[column].scale,
          "; inputs are divided by it, so its inverse must be finite and not zero");
   }
+  row_forms_ = RowFormsFor(parameters_, scaling, output_scaling_);
   input_scaling_ = std::move(scaling);
   CheckSubnormals();
 }
 
 void Network::SetOutputScaling(Scaling scaling) {
   RequireCount("output scales", std::ssize(scaling.columns()), outputs());
+  row_forms_ = RowFormsFor(parameters_, input_scaling_, scaling);
   output_scaling_ = std::move(scaling);
+}
+
+Network::RowForms Network::RowFormsFor(std::span<const double> parameters, const Scaling& inputs,
+                                       const Scaling& outputs) const {
+  return {std::make_shared<RowForm<float>>(floats_, architecture_, parameters, inputs, outputs),
+          std::make_shared<RowForm<double>>(doubles_, architecture_, parameters, inputs, outputs)};
 }
 
 void Network::CheckSubnormals() noexcept {

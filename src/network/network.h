@@ -1,6 +1,7 @@
 // One dense network: an input scaling, layers and an output scaling.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,9 @@
 #include "network/scaling.h"
 
 namespace uat {
+
+template <class T>
+class RowForm;
 
 // How a network is computed. It is not saved.
 struct Settings {
@@ -47,6 +51,15 @@ class Network {
     }
   }
 
+  template <class T>
+  const RowForm<T>& row_form() const {
+    if constexpr (std::is_same_v<T, float>) {
+      return *row_forms_.floats;
+    } else {
+      return *row_forms_.doubles;
+    }
+  }
+
   const std::vector<double>& parameters() const { return parameters_; }
   void SetParameters(std::span<const double> parameters);
 
@@ -56,6 +69,13 @@ class Network {
   void SetOutputScaling(Scaling scaling);
 
  private:
+  struct RowForms {
+    std::shared_ptr<const RowForm<float>> floats;
+    std::shared_ptr<const RowForm<double>> doubles;
+  };
+
+  RowForms RowFormsFor(std::span<const double> parameters, const Scaling& inputs,
+                       const Scaling& outputs) const;
   void CheckSubnormals() noexcept;
 
   Architecture architecture_;
@@ -67,6 +87,7 @@ class Network {
   Packed<double> doubles_;
   Scaling input_scaling_;
   Scaling output_scaling_;
+  RowForms row_forms_;
 };
 
 }  // namespace uat

@@ -73,7 +73,6 @@ Packed<T>::Packed(const Architecture& architecture, std::span<const double> para
   const int64_t rows = kMostTileValues / (inputs() + SizeOfAllOutputs(1));
   tile_rows_ = std::clamp(rows / kLeastTileRows * kLeastTileRows, kLeastTileRows,
                           GemmPacks() ? kMostTileRowsToPack : kMostTileRows);
-  apply_row_ = Simd<T>().row_kernel(layers_);
   Refresh(architecture, parameters);
 }
 

@@ -30,9 +30,6 @@ class Packed {
   int64_t tile_rows() const { return tile_rows_; }
   double row_work() const { return row_work_; }
 
-  // One row through all the layers, which must fit the stack.
-  void ApplyRow(const T* x, T* y) const noexcept { apply_row_(layers_, x, y); }
-
   // A tile for a layer's outputs: padded, unless the layer is narrow.
   Matrix<T> TakeOutputs(Arena<T>& arena, int64_t rows, int64_t layer) const;
   // The room for one such tile for each layer.
@@ -65,7 +62,6 @@ class Packed {
 
   Arena<T> arena_;
   std::vector<PackedLayer<T>> layers_;
-  RowKernel<T> apply_row_;
   bool force_gemm_;
   int64_t tile_rows_;
   double row_work_ = 0;

@@ -13,7 +13,7 @@ compile_with() {
   cmake --preset "$1" -B "$work/$1" -DBUILD_TESTING=OFF -DUAT_FORTRAN=OFF -DUAT_SYSTEM_BLAS=ON \
     -DUAT_SHARED_OPENBLAS=unused -DUAT_CBLAS_INCLUDE_DIR=. -DCMAKE_CXX_FLAGS="$2" \
     -DCMAKE_CXX_FLAGS_RELEASE=-fsyntax-only --no-warn-unused-cli >/dev/null
-  cmake --build "$work/$1" --target uat_simd_Baseline >/dev/null
+  cmake --build "$work/$1" --target uat_simd_Baseline uat_row_Baseline >/dev/null
 }
 
 compile_with aarch64 -mcpu=neoverse-v1

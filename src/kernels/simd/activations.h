@@ -10,7 +10,7 @@
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE {
+namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
 
 // Copies of the activations are most of the kernels' code, so the run-time library makes fewer. For
 // the few x86 processors without AVX2, it has one of each.
@@ -146,9 +146,6 @@ constexpr bool IsShort(Activation::Kind kind) {
   return kind == Activation::kIdentity || kind == Activation::kRelu ||
          kind == Activation::kLeakyRelu;
 }
-constexpr bool IsLong(Activation::Kind kind) {
-  return kind == Activation::kElu || kind == Activation::kSoftplus || kind == Activation::kGelu;
-}
 
 // Calls Kernel::Run<kind>(arguments...), so that its loops hold no branch on the kind.
 template <class Kernel, class... Arguments>
@@ -178,5 +175,5 @@ HWY_INLINE void ForKind(Activation::Kind kind, const Arguments&... arguments) {
   }
 }
 
-}  // namespace uat::HWY_NAMESPACE
+}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
 HWY_AFTER_NAMESPACE();

@@ -12,8 +12,15 @@
 #include <numbers>
 #include <type_traits>
 
+// The activations for one row differ a little from those for batches, so they have other names.
+#if defined(UAT_ROW_KERNELS)
+#define UAT_KERNEL_SET for_one_row
+#else
+#define UAT_KERNEL_SET for_batches
+#endif
+
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE {
+namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -75,12 +82,42 @@ constexpr std::array kExpTailDouble = {
     1.9841269863171557e-04, 1.3888888917367081e-03, 8.333333333330039e-03,  4.1666666666623824e-02,
     0.16666666666666669,    0.5000000000000001};
 
-// With n = -bias, 2^n has the bits of zero. The quarter keeps n from going lower when one row runs
-// in a host that rounds down.
+// Powers of two from kZeroExponent down count as zero. For one row, that lies 2^19 above the
+// subnormal numbers, so that a saturated unit's value times any but the smallest weights is none of
+// those. Batches run in modes that flush them, and need no such headroom.
+#if defined(UAT_ROW_KERNELS)
+constexpr int kHeadroomBits = 19;
+#else
+constexpr int kHeadroomBits = 0;
+#endif
 template <class T>
-constexpr int kExponentBias = std::numeric_limits<T>::max_exponent - 1;
+constexpr int kZeroExponent = std::numeric_limits<T>::min_exponent - 2 + kHeadroomBits;
+// The quarter keeps the exponent from going lower when one row runs in a host that rounds down.
 template <class T>
-constexpr double kLogOfZero = (0.25 - kExponentBias<T>)*std::numbers::ln2;
+constexpr double kLogOfZero = (kZeroExponent<T> + 0.25) * std::numbers::ln2;
+
+// 2^n, for the whole number n that is nearest to x·factor, from kZeroExponent to 0.
+template <class T>
+class PowerOfTwo {
+ public:
+  HWY_INLINE PowerOfTwo(Vector<T> x, double factor)
+      : shifted_(hn::MulAdd(x, Splat<T>(factor), Splat<T>(kRounder))) {}
+
+  HWY_INLINE Vector<T> Exponent() const { return hn::Sub(shifted_, Splat<T>(kRounder)); }
+  HWY_INLINE Vector<T> Value() const {
+    const hn::RebindToUnsigned<hn::ScalableTag<T>> bits;
+    const auto lowered =
+        hn::BitCast(kTag<T>, hn::ShiftLeft<kFractionBits>(hn::BitCast(bits, shifted_)));
+    return kHeadroomBits == 0 ? lowered : hn::Mul(lowered, Splat<T>(1 << kHeadroomBits));
+  }
+
+ private:
+  // Adding this rounds to a whole number, and leaves n - kZeroExponent in the low bits.
+  static constexpr int kFractionBits = std::numeric_limits<T>::digits - 1;
+  static constexpr double kRounder = 1.5 * (uint64_t{1} << kFractionBits) - kZeroExponent<T>;
+
+  Vector<T> shifted_;
+};
 
 template <class T>
 struct Fraction {
@@ -93,13 +130,9 @@ template <class T>
 class Exponential {
  public:
   HWY_INLINE explicit Exponential(Vector<T> x) {
-    // Adding this rounds to an integer, and leaves n + bias in the low bits.
-    constexpr int kFractionBits = std::numeric_limits<T>::digits - 1;
-    const auto rounder = Splat<T>(1.5 * (uint64_t{1} << kFractionBits) + kExponentBias<T>);
-    const auto shifted = hn::MulAdd(x, Splat<T>(std::numbers::log2e), rounder);
-    const auto n = hn::Sub(shifted, rounder);
-    const hn::RebindToUnsigned<hn::ScalableTag<T>> bits;
-    power_ = hn::BitCast(kTag<T>, hn::ShiftLeft<kFractionBits>(hn::BitCast(bits, shifted)));
+    const PowerOfTwo<T> power(x, std::numbers::log2e);
+    const auto n = power.Exponent();
+    power_ = power.Value();
 
     // The first part of ln(2) has so few bits that its product with n is exact.
     constexpr double kLn2High = kIsFloat<T> ? 0x1.62e4p-1 : 0x1.62e42feep-1;
@@ -152,5 +185,5 @@ HWY_INLINE Vector<T> MinusAbs(Vector<T> x) {
   return hn::Or(x, hn::SignBit(kTag<T>));
 }
 
-}  // namespace uat::HWY_NAMESPACE
+}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
 HWY_AFTER_NAMESPACE();

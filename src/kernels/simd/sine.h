@@ -10,7 +10,7 @@
 #include "kernels/simd/exponential.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE {
+namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
 
 // Parts that add up to π. A fused multiply-add takes a whole product. Without one, all parts but
 // the last have so few bits that their products with n are exact.
@@ -67,5 +67,5 @@ class Angle {
   Vector<T> square_;
 };
 
-}  // namespace uat::HWY_NAMESPACE
+}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
 HWY_AFTER_NAMESPACE();

@@ -8,12 +8,17 @@
 #include "kernels/simd/multiply.h"
 #include "kernels/simd/passes.h"
 #include "kernels/simd/products.h"
-#include "kernels/simd/row.h"
-#include "kernels/simd/row_jacobian.h"
 #include "kernels/simd/transpose.h"
 #include "kernels/simd/transposed_dots.h"
 
 namespace uat {
+
+// These are in row_target.cc.
+namespace HWY_NAMESPACE {
+RowPlan<float> PlanRowFor(std::span<const PackedLayer<float>> layers);
+RowPlan<double> PlanRowFor(std::span<const PackedLayer<double>> layers);
+}  // namespace HWY_NAMESPACE
+
 namespace {
 
 namespace target = HWY_NAMESPACE;
@@ -38,8 +43,7 @@ constexpr SimdKernels<T> kKernels = {
     .pull_narrow = target::PullNarrow<T>,
     .adamw = target::AdamW<T>,
 #endif
-    .row_kernel = target::ChooseRowKernel<T>,
-    .jacobian_row = target::JacobianRow<T>,
+    .plan_row = target::PlanRowFor,
 };
 
 }  // namespace

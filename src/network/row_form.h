@@ -1,0 +1,73 @@
+// A network in one precision, as one row takes it.
+//
+// Scaling a row would take a good part of a small network's time. So the scales are multiplied into
+// a copy of the first and last layers' weights, and the outputs' shifts into the last bias. The
+// inputs' shifts are still taken from them first, so that a large one costs no digits. What cannot
+// be folded so, such as a logarithm, is left to the Scaling.
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernels/row_plan.h"
+#include "network/packed.h"
+#include "network/scaling.h"
+
+namespace uat {
+
+// Intel's processors take a hundred cycles over each product that reads or gives a subnormal
+// number, and one row runs in the host's modes, which do not flush those. An input or parameter
+// below 2^kTinyExponent would make many in float, so such a row is computed in double.
+constexpr int kTinyExponent = -110;
+
+// Zero is not tiny. This works on the bits, and so leaves the vector units to the layers.
+inline bool IsTiny(float value) {
+  constexpr uint32_t kLeastOrdinary = uint32_t{127 + kTinyExponent} << 24U;
+  return (std::bit_cast<uint32_t>(value) << 1U) - 1 < kLeastOrdinary - 1;
+}
+
+template <class T>
+class RowForm {
+ public:
+  // `packed` must outlive this. It is to hold `parameters` by the time that a row is computed.
+  RowForm(const Packed<T>& packed, const Architecture& architecture,
+          std::span<const double> parameters, const Scaling& inputs, const Scaling& outputs);
+
+  const RowPlan<T>& plan() const { return plan_; }
+
+  // Whether the plan has left each scaling to its caller.
+  bool leaves_inputs() const { return leaves_inputs_; }
+  bool leaves_outputs() const { return leaves_outputs_; }
+
+  bool has_tiny_parameter() const { return has_tiny_parameter_; }
+
+  // A quick test that the plan alone gives the result for this row. In float it fails for many
+  // inputs, which are better looked at in vectors.
+  bool IsUsual([[maybe_unused]] const T* x) const {
+    if (!is_usual_) return false;
+    if constexpr (std::is_same_v<T, float>) {
+      // Going in from both ends halves the turns of the loop.
+      int64_t first = 0;
+      int64_t last = inputs_ - 1;
+      do {
+        if (IsTiny(x[first]) || IsTiny(x[last])) [[unlikely]]
+          return false;
+      } while (++first <= --last);
+    }
+    return true;
+  }
+
+ private:
+  RowPlan<T> plan_;
+  int64_t inputs_;
+  bool is_usual_ = false;
+  bool leaves_inputs_;
+  bool leaves_outputs_;
+  bool has_tiny_parameter_ = false;
+  std::optional<Packed<T>> folded_;
+  std::vector<T> shifts_;
+};
+
+}  // namespace uat
