@@ -1,11 +1,10 @@
 # The compiled parts of the benchmark, which run.py drives. Only the target `bench` builds them,
-# so the tests need no FANN.
+# so the tests need no Eigen.
 
-add_executable(bench_one_row EXCLUDE_FROM_ALL one_row.cc fixed_loop.cc)
-target_link_libraries(bench_one_row PRIVATE floatfann)
-# These flags stay off the link line, where -ffast-math would change the whole process's modes.
-set_source_files_properties(fixed_loop.cc PROPERTIES
-  COMPILE_OPTIONS "-O3;-march=native;-ffast-math")
+add_executable(bench_one_row EXCLUDE_FROM_ALL one_row.cc eigen_network.cc)
+# Eigen is looked for only when this is compiled, as it may be installed after CMake has run.
+set_source_files_properties(eigen_network.cc PROPERTIES
+  COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
 
 add_executable(bench_memory EXCLUDE_FROM_ALL memory.cc)
 

@@ -1,4 +1,4 @@
-"""Times uat beside ONNX Runtime, JAX, FANN and a fixed-size loop, and prints Markdown tables."""
+"""Times uat beside ONNX Runtime, JAX and Eigen, and prints Markdown tables."""
 
 import argparse
 import platform

@@ -88,22 +88,7 @@ def gradient(settings):
 
 @cores(1)
 def row_c(settings):
-    lines, jacobian_lines = [], []
-    for line in run_program(settings, "bench_one_row", settings.repeats).splitlines():
-        shape, *times = line.split()
-        ours, fann, loop, jacobian = map(float, times)
-        lines.append([shape, ours, fann, loop, Ratio(fann / ours), Ratio(loop / ours)])
-        jacobian_lines.append([shape, ours, jacobian, Ratio(jacobian / ours)])
-    print_table(
-        "One row from C in float32, ns",
-        ["Widths", "uat", "FANN", "fixed-size loop", "FANN / uat", "loop / uat"],
-        lines,
-    )
-    print_table(
-        "One row's Jacobian from C in float32, ns",
-        ["Widths", "value", "value with Jacobian", "ratio"],
-        jacobian_lines,
-    )
+    print(run_program(settings, "bench_one_row", settings.repeats), end="", flush=True)
 
 
 @in_each_precision
