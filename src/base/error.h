@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace uat {
 
@@ -43,10 +44,16 @@ std::string Rounded(double value);
 // A user's text in quotes, shortened if it would crowd the rest out of a message.
 std::string Quoted(std::string_view text);
 
+// One copy for each type serves every message, which keeps the run-time library small.
+template <class Part>
+[[gnu::noinline]] void AppendPart(std::string& text, const Part& part) {
+  text += ToText(part);
+}
+
 template <class... Parts>
 std::string Join(const Parts&... parts) {
   std::string text;
-  ((text += ToText(parts)), ...);
+  (AppendPart<std::decay_t<const Parts>>(text, parts), ...);
   return text;
 }
 
