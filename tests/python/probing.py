@@ -5,6 +5,15 @@ import numpy as np
 import uat
 
 SQUARE = [-1, -1], [1, 1]
+UNIT_SQUARE = [0, 0], [1, 1]
+
+
+def wave(x):
+    return np.sin(3 * x[:, 0]) * np.exp(x[:, 1])
+
+
+def wave_with_jacobians(x):
+    return wave(x), np.c_[3 * np.cos(3 * x[:, 0]) * np.exp(x[:, 1]), wave(x)][:, None]
 
 
 def cube(inputs):
@@ -18,8 +27,12 @@ def probes(lower, upper, count=20_000):
     return (lower + unit * (upper - lower)).clip(lower, upper)
 
 
+def errors_by_output(net, f, x):
+    return abs(net(x) - np.reshape(f(x), (len(x), -1)))
+
+
 def errors(net, f, x):
-    return abs(net(x) - np.reshape(f(x), (len(x), -1))).max(axis=1)
+    return errors_by_output(net, f, x).max(axis=1)
 
 
 def assert_honestly_met(net, f, x, tolerance):
@@ -35,6 +48,10 @@ def missed(*arguments, **options):
     except uat.ToleranceNotMet as exception:
         return exception
     raise AssertionError("the goal was met")
+
+
+def quickly_missed(*arguments, **options):
+    return missed(*arguments, effort=0.05, **options)
 
 
 class Counted:

@@ -6,33 +6,15 @@ import numpy as np
 import pytest
 
 import uat
-
-SQUARE = [0, 0], [1, 1]
-
-
-def wave(x):
-    return np.sin(3 * x[:, 0]) * np.exp(x[:, 1])
-
-
-def wave_with_jacobians(x):
-    return wave(x), np.c_[3 * np.cos(3 * x[:, 0]) * np.exp(x[:, 1]), wave(x)][:, None]
-
-
-def probes(lower, upper):
-    """Points that uat has not seen, some of them on faces and corners."""
-    lower, upper = np.atleast_1d(lower, upper)
-    unit = np.random.default_rng(1).uniform(-0.05, 1.05, (50_000, len(lower)))
-    return np.clip(lower + unit * (upper - lower), lower, upper)
-
-
-def errors(net, f, x):
-    return abs(net(x) - f(x).reshape(len(x), -1))
-
-
-def missed(*arguments, **options):
-    with pytest.raises(uat.ToleranceNotMet) as raised:
-        uat.approximate(*arguments, effort=0.05, **options)
-    return raised.value
+from probing import (
+    UNIT_SQUARE,
+    errors,
+    errors_by_output,
+    probes,
+    quickly_missed,
+    wave,
+    wave_with_jacobians,
+)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -46,7 +28,7 @@ def missed(*arguments, **options):
         (lambda x: 1e-12 * np.exp(1e9 * x), 0, 1e-9, 1e-20),
         (np.abs, -1, 1, 1e-3),
         (lambda x: abs(x - 0.3), -1, 1, 1e-3),
-        (wave, *SQUARE, 1e-4),
+        (wave, *UNIT_SQUARE, 1e-4),
         (lambda x: np.exp(-x.prod(axis=1)), [0, 0, 0], [1, 1, 1], 1e-3),
     ],
     ids=["sine", "fast", "runge", "large", "small", "kink", "offset kink", "wave", "three inputs"],
@@ -74,7 +56,7 @@ def test_the_report_can_be_recomputed_from_the_samples():
     assert report.max_error_by_output == pytest.approx(error.max(axis=0))
     assert report.max_error == pytest.approx(error.max())
     assert report.goal_ratio == pytest.approx((error / tolerance).max())
-    worst = errors(net, f, np.array([report.worst_point])) / tolerance
+    worst = errors_by_output(net, f, np.array([report.worst_point])) / tolerance
     assert worst.max() == pytest.approx(report.goal_ratio, rel=1e-4)
     assert report.float_error == pytest.approx(abs(net(np.float32(x)) - net(x)).max(), rel=0.5)
     assert report.parameter_count == net.parameters.size
@@ -91,7 +73,7 @@ def test_the_domain_is_the_box():
 
 def test_the_seed_decides_the_bits_and_the_threads_do_not():
     one, two, other = (
-        uat.approximate(wave, *SQUARE, 1e-4, seed=seed, threads=threads).parameters.tobytes()
+        uat.approximate(wave, *UNIT_SQUARE, 1e-4, seed=seed, threads=threads).parameters.tobytes()
         for seed, threads in [(0, 1), (0, 2), (1, 2)]
     )
     assert one == two != other
@@ -134,12 +116,12 @@ def test_a_bad_box_is_refused_before_any_evaluation(lower, upper, message):
 )
 def test_a_bad_goal_or_option_is_refused_before_any_evaluation(options, message):
     with pytest.raises(ValueError, match=message):
-        uat.approximate(pytest.fail, *SQUARE, **options)
+        uat.approximate(pytest.fail, *UNIT_SQUARE, **options)
 
 
 def test_a_goal_for_other_outputs_is_refused_and_the_samples_are_kept():
     with pytest.raises(ValueError, match="2 entries for 1 output") as raised:
-        uat.approximate(wave, *SQUARE, [1e-3, 1e-3])
+        uat.approximate(wave, *UNIT_SQUARE, [1e-3, 1e-3])
     assert len(raised.value.samples.x) > 0
 
 
@@ -182,7 +164,7 @@ def test_a_logarithmic_input_is_sampled_and_met_in_every_decade():
 def test_relative_goals_and_goals_by_output(f, tolerance, relative):
     net = uat.approximate(f, 0, 1, tolerance, relative=relative)
     x = probes(0, 1)
-    assert (errors(net, f, x) <= np.add(tolerance, relative * abs(f(x)))).all()
+    assert (errors_by_output(net, f, x) <= np.add(tolerance, relative * abs(f(x)))).all()
 
 
 def test_a_purely_relative_goal_is_refused_across_a_zero():
@@ -195,8 +177,8 @@ def test_several_outputs_of_several_inputs():
     def f(x):
         return np.c_[wave(x), 1e6 * x[:, 0] * x[:, 1]]
 
-    net = uat.approximate(f, *SQUARE, [1e-3, 1e3])
-    assert (errors(net, f, probes(*SQUARE)) <= [1e-3, 1e3]).all()
+    net = uat.approximate(f, *UNIT_SQUARE, [1e-3, 1e3])
+    assert (errors_by_output(net, f, probes(*UNIT_SQUARE)) <= [1e-3, 1e3]).all()
 
 
 @pytest.mark.parametrize("cap", [4, 10, 60, 400])
@@ -208,21 +190,21 @@ def test_max_evaluations(inputs, cap):
         rows.append(len(x))
         return np.sin(2000 * x.sum(axis=1))
 
-    report = missed(f, [0] * inputs, [1] * inputs, 1e-6, max_evaluations=cap).network.report
+    report = quickly_missed(f, [0] * inputs, [1] * inputs, 1e-6, max_evaluations=cap).network.report
     assert cap / 4 <= sum(rows) == report.evaluations <= cap
     assert report.held_out_rows > 0
 
 
 def test_a_small_budget_is_spent_well():
-    error = missed(wave, *SQUARE, 1e-9, max_evaluations=200)
+    error = quickly_missed(wave, *UNIT_SQUARE, 1e-9, max_evaluations=200)
     assert error.network.report.stop_reason == "evaluation_limit"
     assert "max_evaluations" in str(error)
-    assert errors(error.network, wave, probes(*SQUARE)).max() < 1e-2
+    assert errors(error.network, wave, probes(*UNIT_SQUARE)).max() < 1e-2
 
 
-@pytest.mark.parametrize(("f", "box"), [(np.sin, (-3, 3)), (wave, SQUARE)], ids=["one", "two"])
+@pytest.mark.parametrize(("f", "box"), [(np.sin, (-3, 3)), (wave, UNIT_SQUARE)], ids=["one", "two"])
 def test_max_parameters(f, box):
-    error = missed(f, *box, 1e-12, max_parameters=40)
+    error = quickly_missed(f, *box, 1e-12, max_parameters=40)
     assert 20 <= error.network.parameters.size <= 40
     assert error.network.report.stop_reason == "parameter_limit"
     assert "max_parameters" in str(error)
@@ -230,7 +212,7 @@ def test_max_parameters(f, box):
 
 def test_too_few_parameters_for_any_model():
     with pytest.raises(ValueError, match="max_parameters"):
-        uat.approximate(wave, *SQUARE, 1e-3, max_parameters=2)
+        uat.approximate(wave, *UNIT_SQUARE, 1e-3, max_parameters=2)
 
 
 def test_max_seconds_ends_the_search_with_a_checked_model():
@@ -238,7 +220,7 @@ def test_max_seconds_ends_the_search_with_a_checked_model():
         if progress.stage == "fitting":
             time.sleep(max(0, 1 - progress.seconds))
 
-    error = missed(wave, *SQUARE, 1e-13, max_seconds=1, progress=outlast_the_limit)
+    error = quickly_missed(wave, *UNIT_SQUARE, 1e-13, max_seconds=1, progress=outlast_the_limit)
     assert error.network.report.stop_reason == "time_limit"
     assert "max_seconds" in str(error)
     assert error.network.report.held_out_rows > 0
@@ -249,7 +231,9 @@ def test_max_seconds_allows_for_a_slow_function():
         time.sleep(0.005 * len(x))
         return wave(x)
 
-    assert missed(slow, *SQUARE, 1e-9, max_seconds=0.5).network.report.evaluations <= 100
+    assert (
+        quickly_missed(slow, *UNIT_SQUARE, 1e-9, max_seconds=0.5).network.report.evaluations <= 100
+    )
 
 
 def test_a_slow_first_call_does_not_shrink_the_budget():
@@ -259,7 +243,7 @@ def test_a_slow_first_call_does_not_shrink_the_budget():
         time.sleep(delays.pop() if delays else 0)
         return wave(x)
 
-    net = uat.approximate(compiled_at_first, *SQUARE, 1e-3, max_seconds=20)
+    net = uat.approximate(compiled_at_first, *UNIT_SQUARE, 1e-3, max_seconds=20)
     assert net.report.held_out_rows > 1000
 
 
@@ -271,8 +255,8 @@ def test_a_function_of_one_point():
     def batch(x):
         return np.array([point(row) for row in x])
 
-    by_point = uat.approximate(point, *SQUARE, 1e-2, vectorized=False)
-    by_batch = uat.approximate(batch, *SQUARE, 1e-2)
+    by_point = uat.approximate(point, *UNIT_SQUARE, 1e-2, vectorized=False)
+    by_batch = uat.approximate(batch, *UNIT_SQUARE, 1e-2)
     np.testing.assert_array_equal(by_point.parameters, by_batch.parameters)
 
 
@@ -283,8 +267,8 @@ def test_a_function_with_jacobians(vectorized):
         return value[0], jacobian[0, 0]
 
     f = wave_with_jacobians if vectorized else point
-    net = uat.approximate(f, *SQUARE, 1e-3, jacobians=True, vectorized=vectorized)
-    x = probes(*SQUARE)
+    net = uat.approximate(f, *UNIT_SQUARE, 1e-3, jacobians=True, vectorized=vectorized)
+    x = probes(*UNIT_SQUARE)
     assert errors(net, wave, x).max() <= 1e-3
     assert abs(net.jacobian(x) - wave_with_jacobians(x)[1]).max() <= 0.05
     np.testing.assert_allclose(net.samples.jacobians, wave_with_jacobians(net.samples.x)[1])
@@ -295,8 +279,8 @@ def test_jacobians_make_a_few_evaluations_go_further():
         return np.sin(6 * x), 6 * np.cos(6 * x)[:, None]
 
     options = {"max_evaluations": 16, "tolerance": 1e-9}
-    alone = missed(lambda x: f(x)[0], -1, 1, **options).network
-    sloped = missed(f, -1, 1, jacobians=True, **options).network
+    alone = quickly_missed(lambda x: f(x)[0], -1, 1, **options).network
+    sloped = quickly_missed(f, -1, 1, jacobians=True, **options).network
     x = probes(-1, 1)
     assert abs(sloped(x) - f(x)[0]).max() < abs(alone(x) - f(x)[0]).max() / 3
 
@@ -312,4 +296,4 @@ def test_jacobians_make_a_few_evaluations_go_further():
 )
 def test_bad_jacobians(f, error, message):
     with pytest.raises(error, match=message):
-        uat.approximate(f, *SQUARE, 1e-3, jacobians=True)
+        uat.approximate(f, *UNIT_SQUARE, 1e-3, jacobians=True)

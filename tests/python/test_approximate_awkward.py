@@ -8,7 +8,13 @@ import numpy as np
 import pytest
 
 import uat
-from test_approximate import SQUARE, errors, missed, probes, wave
+from probing import (
+    UNIT_SQUARE,
+    errors,
+    probes,
+    quickly_missed,
+    wave,
+)
 
 
 def step(x):
@@ -22,7 +28,9 @@ def pole(x):
 @pytest.mark.parametrize("inputs", [1, 2])
 @pytest.mark.parametrize(("f", "cause"), [(step, "jump"), (pole, "pole")])
 def test_a_step_or_a_pole_is_found_and_named(f, cause, inputs):
-    error = missed(f, [0] * inputs, [1] * inputs, 1e-3, max_evaluations=20_000, max_parameters=300)
+    error = quickly_missed(
+        f, [0] * inputs, [1] * inputs, 1e-3, max_evaluations=20_000, max_parameters=300
+    )
     net, report = error.network, error.network.report
     assert report.likely_cause == cause
     assert cause in str(error)
@@ -33,7 +41,7 @@ def test_a_step_or_a_pole_is_found_and_named(f, cause, inputs):
 
 
 def test_away_from_a_step_the_best_model_is_good():
-    net = missed(step, 0, 1, 1e-3).network
+    net = quickly_missed(step, 0, 1, 1e-3).network
     x = probes(0, 1)
     assert np.median(errors(net, step, x)) < 1e-2
     assert errors(net, step, x).max() <= 1.5 * net.report.max_error
@@ -45,7 +53,7 @@ def test_noise_is_named_and_smoothed(inputs, rng):
         return np.sin(3 * x[:, 0])
 
     box = [0] * inputs, [1] * inputs
-    error = missed(lambda x: rng.normal(clean(x), 0.01), *box, 1e-4, max_parameters=300)
+    error = quickly_missed(lambda x: rng.normal(clean(x), 0.01), *box, 1e-4, max_parameters=300)
     assert error.network.report.likely_cause == "noise"
     assert "noisy" in str(error)
     assert 0.02 < error.network.report.max_error < 0.1
@@ -53,7 +61,7 @@ def test_noise_is_named_and_smoothed(inputs, rng):
 
 
 def test_a_tolerance_below_rounding():
-    error = missed(np.sin, -3, 3, 1e-18)
+    error = quickly_missed(np.sin, -3, 3, 1e-18)
     report = error.network.report
     assert report.likely_cause == "rounding"
     assert "rounding" in str(error)
@@ -63,7 +71,7 @@ def test_a_tolerance_below_rounding():
 
 
 def test_a_miss_can_cross_to_another_process():
-    error = missed(np.sin, -3, 3, 1e-12, max_parameters=20)
+    error = quickly_missed(np.sin, -3, 3, 1e-12, max_parameters=20)
     copy = pickle.loads(pickle.dumps(error))
     assert str(copy) == str(error)
     assert copy.network.report == error.network.report
@@ -82,7 +90,7 @@ def test_a_patch_that_is_not_finite_is_named_and_the_other_samples_are_kept(bad)
         return np.where(in_patch(x), bad, wave(x))
 
     with pytest.raises(ValueError, match="finite") as raised:
-        uat.approximate(f, *SQUARE, 1e-3)
+        uat.approximate(f, *UNIT_SQUARE, 1e-3)
     point = re.search(r"point \((.*?), (.*?)\)", str(raised.value)).groups()
     assert in_patch(np.array(point, float))
     np.testing.assert_array_equal(raised.value.samples.x, good)
@@ -116,7 +124,7 @@ def on_third_call(action):
 def test_a_wrong_shape_is_named_and_the_samples_are_kept(wrong, message):
     f, batches = on_third_call(wrong)
     with pytest.raises(ValueError, match=message) as raised:
-        uat.approximate(f, *SQUARE, 1e-4)
+        uat.approximate(f, *UNIT_SQUARE, 1e-4)
     np.testing.assert_array_equal(raised.value.samples.x, np.concatenate(batches))
 
 
@@ -128,7 +136,7 @@ def test_the_functions_own_exception_reaches_the_caller():
 
     f, batches = on_third_call(fail)
     with pytest.raises(LookupError) as raised:
-        uat.approximate(f, *SQUARE, 1e-4)
+        uat.approximate(f, *UNIT_SQUARE, 1e-4)
     assert raised.value is failure
     np.testing.assert_array_equal(failure.samples.x, np.concatenate(batches))
     assert failure.network.report.stop_reason == "cancelled"
@@ -137,13 +145,13 @@ def test_the_functions_own_exception_reaches_the_caller():
 def test_ctrl_c_inside_the_function_reaches_the_caller():
     f, batches = on_third_call(lambda x: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt) as raised:
-        uat.approximate(f, *SQUARE, 1e-4)
+        uat.approximate(f, *UNIT_SQUARE, 1e-4)
     np.testing.assert_array_equal(raised.value.samples.x, np.concatenate(batches))
 
 
 def test_an_exception_in_the_first_call_has_no_network():
     with pytest.raises(ZeroDivisionError) as raised:
-        uat.approximate(lambda x: 1 / 0, *SQUARE, 1e-4)
+        uat.approximate(lambda x: 1 / 0, *UNIT_SQUARE, 1e-4)
     assert raised.value.network is None
     assert len(raised.value.samples.x) == 0
 

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 
 import uat
-from test_approximate import SQUARE, errors, missed, probes, wave, wave_with_jacobians
+from probing import (
+    UNIT_SQUARE,
+    errors,
+    probes,
+    quickly_missed,
+    wave,
+    wave_with_jacobians,
+)
 
 
 def recording(f, points):
@@ -17,7 +24,7 @@ def recording(f, points):
 
 @pytest.mark.parametrize(
     ("f", "box", "options"),
-    [(np.abs, (-1, 1), {}), (wave, SQUARE, {}), (wave, SQUARE, {"max_evaluations": 200})],
+    [(np.abs, (-1, 1), {}), (wave, UNIT_SQUARE, {}), (wave, UNIT_SQUARE, {"max_evaluations": 200})],
     ids=["one input", "two inputs", "small budget"],
 )
 def test_no_point_is_paid_for_twice(f, box, options):
@@ -29,18 +36,18 @@ def test_no_point_is_paid_for_twice(f, box, options):
 
 
 def test_samples_given_back_are_used_and_not_paid_for_again():
-    first = uat.approximate(wave, *SQUARE, 1e-2)
+    first = uat.approximate(wave, *UNIT_SQUARE, 1e-2)
     points = []
-    net = uat.approximate(recording(wave, points), *SQUARE, 1e-4, samples=first.samples)
+    net = uat.approximate(recording(wave, points), *UNIT_SQUARE, 1e-4, samples=first.samples)
     assert not set(points) & set(map(tuple, first.samples.x))
     assert net.report.evaluations == len(points)
     assert net.report.rows == len(first.samples.x) + len(points)
     assert 1000 < net.report.held_out_rows <= len(points)
-    assert errors(net, wave, probes(*SQUARE)).max() <= 1e-4
+    assert errors(net, wave, probes(*UNIT_SQUARE)).max() <= 1e-4
 
 
 def test_samples_given_back_do_not_count_against_the_cap():
-    samples = missed(np.sin, -3, 3, 1e-12, max_parameters=20).samples
+    samples = quickly_missed(np.sin, -3, 3, 1e-12, max_parameters=20).samples
     net = uat.approximate(np.sin, -3, 3, 1e-12, samples=samples, max_evaluations=100)
     assert net.report.evaluations <= 100 < len(samples.x)
 
@@ -54,7 +61,7 @@ def test_samples_outside_the_box_and_repeats_are_passed_over():
 def test_samples_keep_their_jacobians(rng):
     x = rng.random((5, 2))
     y, jacobians = wave_with_jacobians(x)
-    search = uat.Approximation(*SQUARE, 1e-3, jacobians=True, samples=(x, y, jacobians))
+    search = uat.Approximation(*UNIT_SQUARE, 1e-3, jacobians=True, samples=(x, y, jacobians))
     np.testing.assert_array_equal(search.samples.jacobians, jacobians)
 
 
@@ -69,7 +76,7 @@ def test_samples_keep_their_jacobians(rng):
 )
 def test_bad_samples(samples, options, message):
     with pytest.raises(ValueError, match=message):
-        uat.Approximation(*SQUARE, 1e-3, samples=samples, **options)
+        uat.Approximation(*UNIT_SQUARE, 1e-3, samples=samples, **options)
 
 
 @pytest.mark.parametrize("most_rows", [None, 100])
@@ -77,17 +84,17 @@ def test_telling_all_or_some_gives_the_bits_of_approximate(most_rows):
     def f(x):
         return x[:, 0] * x[:, 1]
 
-    search = uat.Approximation(*SQUARE, 1e-3)
+    search = uat.Approximation(*UNIT_SQUARE, 1e-3)
     while len(x := search.ask()):
         np.testing.assert_array_equal(search.ask(), x)
         search.tell(f(x[:most_rows]))
     assert search.ask().shape == (0, 2)
-    expected = uat.approximate(f, *SQUARE, 1e-3)
+    expected = uat.approximate(f, *UNIT_SQUARE, 1e-3)
     np.testing.assert_array_equal(search.result().parameters, expected.parameters)
 
 
 def test_a_point_that_failed_stays_pending():
-    search = uat.Approximation(*SQUARE, 1e-2)
+    search = uat.Approximation(*UNIT_SQUARE, 1e-2)
     x = search.ask()
     y = wave(x)
     y[[1, 3]] = np.nan
@@ -100,7 +107,7 @@ def test_a_point_that_failed_stays_pending():
 
 
 def test_a_refused_tell_changes_nothing():
-    search = uat.Approximation(*SQUARE, 1e-2)
+    search = uat.Approximation(*UNIT_SQUARE, 1e-2)
     x = search.ask()
     with pytest.raises(ValueError, match="pending"):
         search.tell(np.zeros(len(x) + 1))
@@ -112,7 +119,7 @@ def test_a_refused_tell_changes_nothing():
 
 
 def test_an_empty_tell_changes_nothing():
-    search = uat.Approximation(*SQUARE, 1e-2)
+    search = uat.Approximation(*UNIT_SQUARE, 1e-2)
     x = search.ask()
     search.tell([])
     search.tell(x[:2])
@@ -122,13 +129,15 @@ def test_an_empty_tell_changes_nothing():
 
 def test_progress_is_told_and_changes_nothing():
     seen = []
-    net = uat.approximate(wave, *SQUARE, 1e-4, progress=seen.append)
+    net = uat.approximate(wave, *UNIT_SQUARE, 1e-4, progress=seen.append)
     assert "fitting" in {progress.stage for progress in seen}
     fractions = [progress.fraction for progress in seen]
     assert fractions == sorted(fractions)
     assert 0 <= fractions[0] < fractions[-1] <= 1
     assert seen[-1].error < seen[0].error
-    np.testing.assert_array_equal(net.parameters, uat.approximate(wave, *SQUARE, 1e-4).parameters)
+    np.testing.assert_array_equal(
+        net.parameters, uat.approximate(wave, *UNIT_SQUARE, 1e-4).parameters
+    )
 
 
 def test_cancelling_gives_the_best_network_so_far():
@@ -138,9 +147,9 @@ def test_cancelling_gives_the_best_network_so_far():
         networks.append(progress.network())
         return progress.error < 1e8
 
-    net = uat.approximate(wave, *SQUARE, 1e-10, progress=stop_when_near)
+    net = uat.approximate(wave, *UNIT_SQUARE, 1e-10, progress=stop_when_near)
     assert net.report.stop_reason == "cancelled"
-    assert errors(net, wave, probes(*SQUARE)).max() < 0.1
+    assert errors(net, wave, probes(*UNIT_SQUARE)).max() < 0.1
     np.testing.assert_array_equal(net.parameters, networks[-1].parameters)
 
 
@@ -156,6 +165,6 @@ def test_an_exception_in_the_progress_callback_carries_the_work_so_far():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt) as raised:
-        uat.approximate(wave, *SQUARE, 1e-10, progress=interrupt)
+        uat.approximate(wave, *UNIT_SQUARE, 1e-10, progress=interrupt)
     assert raised.value.network.report.max_error < 0.1
     assert len(raised.value.samples.x) == raised.value.network.report.evaluations

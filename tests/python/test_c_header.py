@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import uat
+from c_compilers import C99, CPP, PRECISIONS, run
 from exported_networks import assert_matches
 from test_format_support import FILE
-from test_to_c import C99, CPP, PRECISIONS, run
 
 EVERYTHING = dict.fromkeys(["with_jacobian", "with_error_bars", "with_support"], True)
 

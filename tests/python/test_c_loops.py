@@ -10,9 +10,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import uat
+from c_compilers import C99, DTYPES, PRECISIONS, WARNINGS, compiled, run
 from exported_networks import ACTIVATIONS, assert_matches, rows_for, scaled_network
 from piece_models import sample_model
-from test_to_c import C99, DTYPES, PRECISIONS, WARNINGS, compiled, run
 
 CLANG = ["clang", "-std=c99", *WARNINGS]
 needs_clang = pytest.mark.skipif(not shutil.which("clang"), reason="there is no Clang")

@@ -10,12 +10,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 import uat
+from c_compilers import WARNINGS, run
 from exported_networks import assert_matches, rows_for, scaled_network
 from model_files import write
 from piece_models import sample_parts
 from test_format_support import FILE, rows_like_the_files
 from test_pieces_to_c import with_cuts_alone
-from test_to_c import WARNINGS, run
 
 BOARD = Path(__file__).parent / "cortex_m4"
 COMPILER = ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard"]

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from c_compilers import WARNINGS
+from c_compilers import run as run_quietly
 from commands import run  # noqa: F401
 from every_part import CASES
 from fmu_runs import assert_simulates, fmpy, instance_of, names_of, unpack, validate_fmu
-from test_to_c import WARNINGS
-from test_to_c import run as run_quietly
 from test_to_fmu import pump
 from uat._export import fmu_binaries
 from uncertain_models import ring

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from c_compilers import C99, CPP, DTYPES, PRECISIONS, run
 from model_files import read, write
 from piece_models import CModel
-from test_to_c import C99, CPP, DTYPES, PRECISIONS, run
 
 # A logarithmic number, an angle of two harmonics and a category, which may all be missing, and a
 # wrapped angle. No fitted row had the category's label 1.

@@ -9,10 +9,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
+from c_compilers import C99, CPP, DTYPES, PRECISIONS, run
 from encoded_models import INDEXED
 from grouped_models import GROUPS_FILE, encoded_groups
 from model_files import read, write
-from test_to_c import C99, CPP, DTYPES, PRECISIONS, run
 
 X = np.array([[0.7, 1.0, 0.6], [1.9, 0.5, 1.5]])
 Y = [

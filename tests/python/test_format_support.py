@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import uat
+from c_compilers import C99, CPP, PRECISIONS, run
 from model_files import read, write
 from piece_models import CModel, pointer
-from test_to_c import C99, CPP, PRECISIONS, run
 from uat._binding.library import lib
 
 # Fitted to rows like those of `rows_like_the_files`. Input 0 and output 1 are logarithmic.

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from c_compilers import C99, CPP, PRECISIONS, run
 from model_files import write
 from piece_models import CUT, CModel, labels_of, sample_parts, without_tests
-from test_to_c import C99, CPP, PRECISIONS, run
 
 
 def unbounded(metadata, tensors):
