@@ -194,6 +194,19 @@ def test_identifiers(run, frame):
     assert re.search("'id' has more than 4,096 labels.*identifiers", said)
 
 
+@pytest.mark.parametrize("form", ["{:02}.03.2026", "3/{}/2026", "2026-03-{:02} 10:00"])
+def test_dates_are_labels_only_if_named(fit_labels, form):
+    dates = [form.format(day) for day in (1, 2, 13)]
+    net, said = fit_labels(dates, "--categories")
+    assert net.input_names == ("x",)
+    assert "leaving out 'kind', which holds dates" in said
+    assert set(fit_labels(dates)[0].categories["kind"]) == set(dates)
+
+
+def test_labels_of_three_numbers_are_not_dates(fit_labels):
+    assert len(fit_labels(["10-10-10", "20-10-10"], "--categories")[0].categories["kind"]) == 2
+
+
 def test_numbers_as_labels(run, fit_labels):
     net, said = fit_labels(["4.0", "007", "2.50", "9007199254740993"])
     assert (net.categories["kind"], said) == (("2.5", "4", "007", "9007199254740993"), "")

@@ -39,6 +39,7 @@ def test_bad_shapes_and_names(x, y):
         ((x, y), {"weights": np.zeros(40)}, "must not all be zero"),
         ((x, y), {"jacobians": np.zeros((40, 3, 2))}, r"must have shape \(40, 2, 3\)"),
         ((x, y), {"validation": (y, y)}, "2 columns; it must have 3"),
+        ((x, y), {"input_names": ["a", "b", "c"]}, "assign net.input_names"),
         ((x, y), {"hiden": [3]}, 'did you mean "hidden"'),
         ((x, y), {"start": uat.Network([2, 2])}, "the model has 2 inputs"),
         ((x, y), {"start": uat.Network([3, 2]), "hidden": [3]}, "continued"),

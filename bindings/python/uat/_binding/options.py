@@ -32,6 +32,10 @@ def as_options(values: Mapping[str, object]) -> OptionsHandle:
     lib.uat_options_create(options)
     table = option_table()
     for name, value in values.items():
+        if name in ("input_names", "output_names"):
+            raise ValueError(
+                f'"{name}" is not an option; assign net.{name} once you have the model'
+            )
         if name not in table:
             # The library refuses this, and suggests the nearest name.
             lib.uat_options_set_int(options, as_text("an option's name", name), 0)

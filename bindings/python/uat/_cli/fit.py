@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         nargs="?",
         metavar="COLUMN",
-        help="an input that holds labels, as text or numbers; with none given, each column of text",
+        help="an input that holds labels, as text or numbers; with none given, each column of text "
+        "that is not dates or identifiers",
     )
     parser.add_argument(
         "--groups",

@@ -1,6 +1,7 @@
 """Reads the table of a fit, with the categories, gaps and angles that the flags ask for."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -17,6 +18,8 @@ from uat._convert.text import counted
 
 # A column of text with more labels than this, and than half its rows, is taken for identifiers.
 _FEW_LABELS = 16
+# A date, with or without a time. It needs a year of four digits, since 10-20-10 may be a label.
+_DATE = re.compile(r"((19|20)\d\d([-./]\d\d?){2}|(\d\d?[-./]){2}(19|20)\d\d)([ T]\d.*)?")
 
 
 class FitData(NamedTuple):
@@ -155,11 +158,16 @@ def _why_useless(cells: Array | Labelled, *, is_asked_for: bool) -> str | None:
     known = int((~np.isnan(cells.indices if isinstance(cells, Labelled) else cells)).sum())
     if not known:
         return "has no value in any row"
-    count = len(cells.used_labels()) if isinstance(cells, Labelled) else 0
-    if not is_asked_for and 2 * count > known and (count > _FEW_LABELS or count == known > 1):
+    if is_asked_for or not isinstance(cells, Labelled):
+        return None
+    labels, remedy = cells.used_labels(), "name it after --categories to use it even so"
+    count = len(labels)
+    if all(map(_DATE.fullmatch, labels)):
+        return f"holds dates, and the model would refuse any other date; {remedy}"
+    if 2 * count > known and (count > _FEW_LABELS or count == known > 1):
         return (
             f"has {count:,} labels in {known:,} rows, and so looks like a column of identifiers; "
-            "name it after --categories to use it even so"
+            + remedy
         )
     return None
 
