@@ -145,7 +145,7 @@ lint-packages: bench-packages rust-packages
 	  bash .ci/install-packages rustfmt rust-clippy
 
 bench-packages:
-	@bash .ci/install-packages libfann-dev libeigen3-dev
+	@bash .ci/install-packages libeigen3-dev
 
 clang-packages:
 	@bash .ci/install-packages clang libclang-rt-dev

@@ -26,7 +26,7 @@ template <class T>
 template <class T>
 uat_status Apply(const char* call, const uat_model* model, const T* x, int64_t rows, T* y) {
   const Network* const network = StackNetwork(model, x, rows, y);
-  if (network == nullptr || !network->row_form<T>().IsUsual(x)) [[unlikely]] {
+  if (network == nullptr || !network->row_form<T>().PlanSuffices(x)) [[unlikely]] {
     return ApplyAny(call, model, x, rows, y);
   }
   static_assert(static_cast<uat_status>(RowStatus::kDone) == UAT_OK);

@@ -11,7 +11,7 @@ namespace uat {
 // to it, which spares the smallest networks a twentieth of their instructions.
 enum class RowStatus : int32_t { kDone = 0 };
 
-// It points to the layers and owns nothing. Its user may add
+// The kernels for one network. A plan points to the layers and owns nothing. Its user may add
 // shifts, or replace the last layer by another of the same shape. No width may pass kMaxStackWidth
 // when it runs.
 template <class T>
@@ -21,7 +21,8 @@ struct RowPlan {
 
   // `y` may be `x`.
   RowStatus Apply(const T* x, T* y) const noexcept { return value_kernel(*this, x, y); }
-  // jacobian[outputs, inputs]. No two of the arrays may overlap.
+  // jacobian[outputs, inputs]. No two of the arrays may overlap, except that the Jacobian may hold
+  // `x` if `slopes_fit`, since x is then read only at the start.
   void Differentiate(const T* x, T* y, T* jacobian) const noexcept {
     jacobian_kernel(*this, x, y, jacobian);
   }

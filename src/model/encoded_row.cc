@@ -5,7 +5,9 @@
 #include "model/encoded.h"
 #include "network/derivatives.h"
 #include "network/forward.h"
+#include "network/row_form.h"
 #include "network/second_order_row.h"
+#include "network/stack_room.h"
 
 namespace uat {
 namespace {
@@ -61,17 +63,17 @@ template <class T>
                                                T* jacobian) {
   const int64_t width = model.encoding.features();
   const int64_t outputs = model.function.outputs();
-  std::array<T, 2 * kMaxStackWidth> room;
-  T* const features = room.data();
-  T* const slopes = features + width;
-  if (y == nullptr) y = slopes + outputs * width;
-  model.encoding.Encode(x, features);
-  JacobianRow(model.function, features, y, slopes);
-  for (int64_t output = 0; output < outputs; ++output) {
-    ToInputSlopes(model.encoding, x, features, slopes + output * width,
-                  jacobian + output * model.encoding.inputs());
-  }
-  SpreadNan(y[0], jacobian, outputs * model.encoding.inputs());
+  WithRoom<T, 2 * kMaxStackWidth>((outputs + 1) * (width + 1), [&](T* features) {
+    T* const slopes = features + width;
+    T* const values = y != nullptr ? y : slopes + outputs * width;
+    model.encoding.Encode(x, features);
+    JacobianRow(model.function, features, values, slopes);
+    for (int64_t output = 0; output < outputs; ++output) {
+      ToInputSlopes(model.encoding, x, features, slopes + output * width,
+                    jacobian + output * model.encoding.inputs());
+    }
+    SpreadNan(values[0], jacobian, outputs * model.encoding.inputs());
+  });
 }
 
 template <class T>
@@ -96,7 +98,10 @@ void ForwardRow(Encoded<Function> model, const T* x, T* y) noexcept {
 
 template <class T>
 void JacobianRow(Encoded<Network> model, const T* x, T* y, T* jacobian) noexcept {
-  if ((model.function.outputs() + 1) * (model.encoding.features() + 1) <= 2 * kMaxStackWidth) {
+  // The slopes along all the features must fit the stack beside what the network's own call takes.
+  const int64_t most =
+      model.function.row_form<T>().JacobianNeedsRoom() ? kMaxStackWidth / 4 : 2 * kMaxStackWidth;
+  if ((model.function.outputs() + 1) * (model.encoding.features() + 1) <= most) {
     JacobianThroughFeatures(model, x, y, jacobian);
   } else {
     JacobianInputByInput(model, x, y, jacobian);

@@ -8,6 +8,7 @@
 #include "model/pieces.h"
 #include "network/chain_rule.h"
 #include "network/second_order_row.h"
+#include "network/stack_room.h"
 
 namespace uat {
 namespace {
@@ -55,29 +56,28 @@ template <class T>
                                      std::span<const T> x, T* y, T* jacobian) {
   const int64_t inputs = std::ssize(x);
   const Packed<T>& mixing = *packed.mixing();
-  std::array<T, 2 * kMaxStackWidth> room;
-  T* const combinations = room.data();
-  T* const slopes = combinations + mixing.inputs();  // [combinations, inputs]
-  // The Jacobian is written last, so until then it can hold the scaled inputs.
-  packed.InputScaling(piece).ScaleRow(x.data(), jacobian);
-  PiecePlan(packed, piece).get().Differentiate(jacobian, combinations, slopes);
-  packed.mixing_plan()->Apply(combinations, y);
-  for (int64_t output = 0; output < mixing.outputs(); ++output) {
-    const T* const weights = mixing[0].transposed[output];
-    for (int64_t input = 0; input < inputs; ++input) {
-      T sum = 0;
-      for (int64_t index = 0; index < mixing.inputs(); ++index) {
-        sum += weights[index] * slopes[index * inputs + input];
+  WithRoom<T, 2 * kMaxStackWidth>(mixing.inputs() * (inputs + 1), [&](T* combinations) {
+    T* const slopes = combinations + mixing.inputs();  // [combinations, inputs]
+    // The Jacobian is written last, so until then it can hold the scaled inputs.
+    packed.InputScaling(piece).ScaleRow(x.data(), jacobian);
+    PiecePlan(packed, piece).get().Differentiate(jacobian, combinations, slopes);
+    packed.mixing_plan()->Apply(combinations, y);
+    for (int64_t output = 0; output < mixing.outputs(); ++output) {
+      const T* const weights = mixing[0].transposed[output];
+      for (int64_t input = 0; input < inputs; ++input) {
+        T sum = 0;
+        for (int64_t index = 0; index < mixing.inputs(); ++index) {
+          sum += weights[index] * slopes[index * inputs + input];
+        }
+        jacobian[output * inputs + input] = sum;
       }
-      jacobian[output * inputs + input] = sum;
     }
-  }
+  });
 }
 
 template <class T>
 [[gnu::noinline]] void JacobianWithoutValues(const Pieces& pieces, const T* x, T* jacobian) {
-  std::array<T, kMaxStackWidth> values;
-  JacobianRow(pieces, x, values.data(), jacobian);
+  WithRoom<T, kMaxStackWidth>(pieces.outputs(), [&](T* y) { JacobianRow(pieces, x, y, jacobian); });
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "network/forward.h"
 #include "network/row_form.h"
 #include "network/second_order_row.h"
+#include "network/stack_room.h"
 
 namespace uat {
 namespace {
@@ -40,8 +41,14 @@ template <class T>
 template <class T>
 [[gnu::noinline]] void JacobianWithScalings(const Network& network, const T* x, T* y, T* jacobian) {
   const RowForm<T>& form = network.row_form<T>();
-  std::array<T, kMaxStackWidth> room;
-  form.plan().Differentiate(PlanInputs(network, x, room.data()), y, jacobian);
+  const auto differentiate = [&](T* room) {
+    form.plan().Differentiate(PlanInputs(network, x, room), y, jacobian);
+  };
+  if (form.JacobianNeedsRoom()) {
+    WithRoom<T, kMaxStackWidth>(network.inputs(), differentiate);
+  } else {
+    differentiate(jacobian);
+  }
   FinishOutputs(network, y);
   if (!form.leaves_inputs() && !form.leaves_outputs()) return;
   const int64_t inputs = network.inputs();
@@ -57,7 +64,8 @@ template <class T>
   }
 }
 
-// See kTinyExponent. Blocks of a fixed size, with no branch, let the compiler use vectors.
+// Whether an input or a parameter is tiny. Blocks of a fixed size, with no branch, let the compiler
+// use vectors.
 bool NeedsDouble(const Network& network, const float* x) {
   constexpr int kBlock = 16;
   const float* const end = x + network.inputs();
@@ -77,7 +85,8 @@ bool NeedsDouble(const Network& network, const float* x) {
 
 // Whether the stack has room for the inputs, the outputs and the Jacobian in double.
 bool JacobianFitsInDouble(const Network& network) {
-  return (network.inputs() + 1) * (network.outputs() + 1) <= kMaxStackWidth;
+  return (network.inputs() + 1) * (network.outputs() + 1) <= kMaxStackWidth &&
+         !network.row_form<double>().JacobianNeedsRoom();
 }
 
 [[gnu::noinline]] void JacobianInDouble(const Network& network, const float* x, float* y,
@@ -92,8 +101,8 @@ bool JacobianFitsInDouble(const Network& network) {
 
 template <class T>
 [[gnu::noinline]] void JacobianRowAlone(const Network& network, const T* x, T* jacobian) {
-  std::array<T, kMaxStackWidth> values;
-  JacobianRow(network, x, values.data(), jacobian);
+  WithRoom<T, kMaxStackWidth>(network.outputs(),
+                              [&](T* y) { JacobianRow(network, x, y, jacobian); });
 }
 
 }  // namespace
@@ -101,7 +110,7 @@ template <class T>
 template <class T>
 void ForwardRow(const Network& network, const T* x, T* y) noexcept {
   const RowForm<T>& form = network.row_form<T>();
-  if (form.IsUsual(x)) {
+  if (form.PlanSuffices(x)) {
     form.plan().Apply(x, y);
     return;
   }
@@ -115,7 +124,7 @@ template <class T>
 void JacobianRow(const Network& network, const T* x, T* y, T* jacobian) noexcept {
   if (y == nullptr) return JacobianRowAlone(network, x, jacobian);
   const RowForm<T>& form = network.row_form<T>();
-  if (form.IsUsual(x)) [[likely]] {
+  if (form.PlanSuffices(x)) [[likely]] {
     form.plan().Differentiate(x, y, jacobian);
   } else {
     if constexpr (std::is_same_v<T, float>) {

@@ -109,10 +109,10 @@ RowForm<T>::RowForm(const Packed<T>& packed, const Architecture& architecture,
   plan_ = PlanRow((folded_ ? *folded_ : packed).layers());
   if (std::ranges::any_of(shifts_, [](T shift) { return shift != 0; }))
     plan_.shifts = shifts_.data();
-  is_usual_ = !leaves_inputs_ && !leaves_outputs_;
+  plan_may_suffice_ = !leaves_inputs_ && !leaves_outputs_;
   if constexpr (std::is_same_v<T, float>) {
     has_tiny_parameter_ = HasTinyParameter(parameters);
-    is_usual_ &= !has_tiny_parameter_ && inputs_ <= kMostInputsOneByOne;
+    plan_may_suffice_ &= !has_tiny_parameter_ && inputs_ <= kMostInputsOneByOne;
   }
 }
 

@@ -43,18 +43,24 @@ class RowForm {
 
   bool has_tiny_parameter() const { return has_tiny_parameter_; }
 
-  // A quick test that the plan alone gives the result for this row. In float it fails for many
-  // inputs, which are better looked at in vectors.
-  bool IsUsual([[maybe_unused]] const T* x) const {
-    if (!is_usual_) return false;
+  // Whether inputs that are scaled outside the plan need memory of their own, beside the
+  // Jacobian's.
+  bool JacobianNeedsRoom() const { return leaves_inputs_ && !plan_.slopes_fit; }
+
+  // A quick test that the plan alone gives the result for this row. In float it is false for a
+  // network with dozens of inputs, which are better searched for tiny ones in vectors.
+  bool PlanSuffices([[maybe_unused]] const T* x) const {
+    if (!plan_may_suffice_) return false;
     if constexpr (std::is_same_v<T, float>) {
-      // Going in from both ends halves the turns of the loop.
+      // Going in from both ends halves the turns of the loop, and two inputs need no second one.
       int64_t first = 0;
       int64_t last = inputs_ - 1;
       do {
         if (IsTiny(x[first]) || IsTiny(x[last])) [[unlikely]]
           return false;
-      } while (++first <= --last);
+        ++first;
+        --last;
+      } while (first <= last);
     }
     return true;
   }
@@ -62,7 +68,7 @@ class RowForm {
  private:
   RowPlan<T> plan_;
   int64_t inputs_;
-  bool is_usual_ = false;
+  bool plan_may_suffice_ = false;
   bool leaves_inputs_;
   bool leaves_outputs_;
   bool has_tiny_parameter_ = false;

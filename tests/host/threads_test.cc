@@ -4,6 +4,7 @@
 
 #include <barrier>
 #include <cerrno>
+#include <cmath>
 #include <ctime>
 #include <numeric>
 #include <thread>
@@ -87,6 +88,23 @@ void ExpectSameResultsOnStackOf(long bytes, void* (*work)(void* results)) {
   EXPECT_TRUE(on_small_stack == on_main_stack);
 }
 
+// Scalings that stay outside the layers, encodings, groups and mixing each add arrays to the stack.
+std::vector<uat::Model> ModelsWithNestedRowCalls() {
+  constexpr int64_t kWide = UAT_MAX_STACK_WIDTH;
+  std::vector<uat::Model> models;
+  for (const std::vector<int64_t>& widths : std::vector<std::vector<int64_t>>{
+           {3, 100, 50, 2}, {200, 100, 2}, {200, kWide, 5, kWide, 2}, {3, kWide, 5, kWide, 200}}) {
+    models.push_back(SampleModel(widths));
+    uat::Model::Scaling scaling = models.back().input_scaling();
+    scaling.logarithmic.front() = 1;
+    models.back().set_input_scaling(scaling);
+  }
+  for (const char* file : {UAT_PIECES_FILE, UAT_ENCODED_FILE, UAT_GROUPS_FILE}) {
+    models.push_back(uat::Model::load(file));
+  }
+  return models;
+}
+
 TEST(HostThreads, ASmallStackIsEnough) {
 #ifdef UAT_SANITIZED
   GTEST_SKIP() << "a sanitizer enlarges stack frames";
@@ -112,6 +130,17 @@ TEST(HostThreads, ASmallStackIsEnough) {
         const std::vector<double> x = Uniform(3 * rows, 1), target(rows, model.apply(x)[0]);
         static_cast<Results*>(results)->push_back(model.solve(target, x, {{0}, {0}, {1}}).x);
       }
+    }
+    for (const uat::Model& model : ModelsWithNestedRowCalls()) {
+      const std::vector<double> x(model.input_count(), 1);
+      std::vector<double> jacobian = model.jacobian(x);
+      std::erase_if(jacobian, [](double slope) { return std::isnan(slope); });  // unequal to itself
+      static_cast<Results*>(results)->push_back(jacobian);
+      // A tiny input sends a float row through the calls for double.
+      std::vector<float> tiny(x.begin(), x.end());
+      tiny.back() = 1e-36F;
+      model.jacobian(tiny);
+      model.apply(tiny);
     }
     static_cast<Results*>(results)->push_back(Approximate(1).parameters());
     static_cast<Results*>(results)->push_back(Approximate(2).parameters());

@@ -61,7 +61,7 @@ HWY_INLINE void ActivateAll(Vector<T> constant, Vector<T> (&values)[kVectors], T
 }
 
 // Copies of the activations are most of the kernels' code, so only the usual ones are interleaved.
-constexpr bool IsUsual(Activation::Kind kind) {
+constexpr bool IsInterleaved(Activation::Kind kind) {
   return kind == Activation::kTanh || kind == Activation::kSin || kind == Activation::kSigmoid ||
          kind == Activation::kRelu;
 }
@@ -81,7 +81,7 @@ struct RowActivation {
     const auto constant = Splat<T>(layer.activation.constant);
     const int64_t width = layer.outputs();
     int64_t column = 0;
-    if constexpr (kHasVectors && IsUsual(kKind) && !IsShort(kKind)) {
+    if constexpr (kHasVectors && IsInterleaved(kKind) && !IsShort(kKind)) {
       for (; column + kLanes<T> < width; column += 2 * kLanes<T>) {
         Block<kKind, 2>(constant, values, slopes, column);
       }

@@ -34,6 +34,18 @@ bool AllAre(Activation::Kind kind, std::span<const PackedLayer<T>> layers) {
   return true;
 }
 
+// For one hidden layer of one vector, and one output.
+template <class T>
+SmallKernels<T> SmallestTanhKernels(int64_t inputs) {
+  using Small = SmallNetwork<T, 1>;
+  SmallKernels<T> kernels{Small::template Values<Activation::kTanh, false>,
+                          Small::ShallowTanhGradient};
+  if (inputs == 1) kernels.values = Small::template SmallestTanhValue<1>;
+  if (inputs == 2) kernels.values = Small::template SmallestTanhValue<2>;
+  if (inputs == 3) kernels.values = Small::template SmallestTanhValue<3>;
+  return kernels;
+}
+
 // Most networks that uat makes are tanh, so that has the most kernels of its own.
 template <class T, int kVectors = kMostSmallVectors>
 SmallKernels<T> SmallKernelsFor(std::span<const PackedLayer<T>> layers, int64_t outputs) {
@@ -47,14 +59,12 @@ SmallKernels<T> SmallKernelsFor(std::span<const PackedLayer<T>> layers, int64_t 
   const bool deep = layers.size() > 1;
   if (AllAre(kTanh, layers)) {
     if constexpr (kVectors == 1) {
-      if (!deep && outputs == 1) {
-        return {Small::template Values<kTanh, false>, Small::ShallowTanhGradient};
-      }
+      if (!deep && outputs == 1) return SmallestTanhKernels<T>(layers.front().inputs());
     }
-    return {deep ? Small::template Values<kTanh, true> : Small::template Values<kTanh, false>,
-            Small::TanhJacobian};
+    if (deep) return {Small::template Values<kTanh, true>, Small::TanhJacobian};
+    return {Small::template Values<kTanh, false>, Small::TanhJacobian};
   }
-  SmallKernels<T> kernels{Small::AnyValues, Small::AnyJacobian};
+  SmallKernels<T> kernels{Small::MixedValues, Small::MixedJacobian};
   if constexpr (kVectors <= 2) {
     if (!deep && AllAre(kSigmoid, layers)) kernels.values = Small::template Values<kSigmoid, false>;
     if (!deep && AllAre(kRelu, layers)) kernels.values = Small::template Values<kRelu, false>;
@@ -83,7 +93,7 @@ struct ChooseShallow {
   }
 };
 
-// Null if there is none. Two outputs have one only for the usual piece.
+// Null if there is none. Two outputs have one only for sines, which pieces have.
 template <class T>
 typename RowPlan<T>::ValueKernel ShallowKernelFor(Activation::Kind kind, int64_t outputs) {
   typename RowPlan<T>::ValueKernel kernel = nullptr;

@@ -19,7 +19,7 @@ class ShallowNetwork {
     Vector<T> totals[kOutputs];
     ZeroAll<T>(totals);
     int64_t column = 0;
-    if constexpr (IsUsual(kKind) || kKind == Activation::kSilu) {
+    if constexpr (IsInterleaved(kKind) || kKind == Activation::kSilu) {
       for (; column + 3 * kLanes<T> < layer.outputs(); column += 4 * kLanes<T>) {
         Block<4>(layer, x, last.transposed, column, totals);
       }

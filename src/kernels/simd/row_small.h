@@ -25,7 +25,7 @@ struct LayersOf {
 };
 
 // Hidden layers with any activations. Most take a call and a trip through memory.
-struct AnyLayers {
+struct MixedLayers {
   template <class T, int kVectors>
   static HWY_INLINE void Run(const PackedLayer<T>& layer, Vector<T> (&values)[kVectors],
                              T* slopes) {
@@ -52,6 +52,17 @@ class SmallNetwork {
     Forward<LayersOf<kKind>, kDeep>(plan, x, y, nullptr);
     return RowStatus::kDone;
   }
+  // For one hidden layer, one output and kInputs inputs. Reading the shape would take a fifth of
+  // such a network's instructions.
+  template <int kInputs>
+  static RowStatus SmallestTanhValue(const RowPlan<T>& plan, const T* x, T* y) noexcept {
+    Units values;
+    FirstSums(plan, x, kInputs, values);
+    ActivateAll<T, Activation::kTanh, false>(Splat<T>(0), values, nullptr);
+    *y = Output(*plan.last, values, 0);
+    return RowStatus::kDone;
+  }
+
   static void TanhJacobian(const RowPlan<T>& plan, const T* x, T* y, T* jacobian) noexcept {
     alignas(kAlignmentBytes) T slopes[kMostSmallDepth * kWidth];
     Forward<LayersOf<Activation::kTanh, true>, true>(plan, x, y, slopes);
@@ -68,12 +79,12 @@ class SmallNetwork {
     PutDots(deltas, plan.hidden.front().weights.data, plan.hidden.front().inputs(), gradient);
   }
 
-  static RowStatus AnyValues(const RowPlan<T>& plan, const T* x, T* y) noexcept {
-    return AnyForward(plan, x, y, nullptr);
+  static RowStatus MixedValues(const RowPlan<T>& plan, const T* x, T* y) noexcept {
+    return MixedForward(plan, x, y, nullptr);
   }
-  static void AnyJacobian(const RowPlan<T>& plan, const T* x, T* y, T* jacobian) noexcept {
+  static void MixedJacobian(const RowPlan<T>& plan, const T* x, T* y, T* jacobian) noexcept {
     alignas(kAlignmentBytes) T slopes[kMostSmallDepth * kWidth];
-    AnyForward(plan, x, y, slopes);
+    MixedForward(plan, x, y, slopes);
     SweepBack(plan, slopes, jacobian);
   }
 
@@ -83,9 +94,24 @@ class SmallNetwork {
   static constexpr int kChains = ChainsFor(kVectors);
   using Units = Vector<T>[kVectors];
 
-  static HWY_NOINLINE RowStatus AnyForward(const RowPlan<T>& plan, const T* x, T* y, T* slopes) {
-    Forward<AnyLayers, true>(plan, x, y, slopes);
+  static HWY_NOINLINE RowStatus MixedForward(const RowPlan<T>& plan, const T* x, T* y, T* slopes) {
+    Forward<MixedLayers, true>(plan, x, y, slopes);
     return RowStatus::kDone;
+  }
+
+  static HWY_INLINE void FirstSums(const RowPlan<T>& plan, const T* x, int64_t inputs,
+                                   Units& sums) {
+    const PackedLayer<T>& layer = plan.hidden.front();
+    LoadAll(layer.bias, sums);
+    if (plan.shifts == nullptr) {
+      AddFewRows(PlainInputs<T>{x}, inputs, layer.weights.data, kStride, sums);
+    } else {
+      AddFewRows(ShiftedInputs<T>{x, plan.shifts}, inputs, layer.weights.data, kStride, sums);
+    }
+  }
+
+  static HWY_INLINE T Output(const PackedLayer<T>& last, const Units& values, int64_t output) {
+    return TotalOf<T>(LaneProducts(values, last.transposed[output])) + last.bias[output];
   }
 
   // Keeps each layer's slopes too, unless `slopes` is null.
@@ -93,13 +119,7 @@ class SmallNetwork {
   static HWY_INLINE void Forward(const RowPlan<T>& plan, const T* x, T* y, T* slopes) {
     const PackedLayer<T>* layer = plan.hidden.data();
     Units values;
-    LoadAll(layer->bias, values);
-    if (plan.shifts == nullptr) {
-      AddFewRows(PlainInputs<T>{x}, layer->inputs(), layer->weights.data, kStride, values);
-    } else {
-      AddFewRows(ShiftedInputs<T>{x, plan.shifts}, layer->inputs(), layer->weights.data, kStride,
-                 values);
-    }
+    FirstSums(plan, x, layer->inputs(), values);
     while (true) {
       Layers::Run(*layer, values, slopes);
       if (!kDeep || layer == &plan.hidden.back()) break;
@@ -112,9 +132,9 @@ class SmallNetwork {
                        values);
     }
     const PackedLayer<T>& last = *plan.last;
-    y[0] = TotalOf<T>(LaneProducts(values, last.transposed.data)) + last.bias[0];
+    y[0] = Output(last, values, 0);
     for (int64_t output = 1; HWY_UNLIKELY(output < last.outputs()); ++output) {
-      y[output] = TotalOf<T>(LaneProducts(values, last.transposed[output])) + last.bias[output];
+      y[output] = Output(last, values, output);
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/simd/products.h"
+#include "kernels/simd/transposed_dots.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
@@ -124,7 +125,7 @@ HWY_INLINE Vector<T> LaneProducts(const Vector<T> (&left)[kVectors], const T* ri
 
 // Shuffles are quickest within 16 bytes, so totals are taken that many at a time.
 template <class T>
-constexpr int kTotalsAtOnce = kHasVectors ? 16 / sizeof(T) : 1;
+constexpr int kTotalsAtOnce = kSquare<T>;
 template <class T>
 constexpr hn::FixedTag<T, kTotalsAtOnce<T>> kTotalsTag{};
 
@@ -139,20 +140,10 @@ HWY_INLINE T TotalOf(Vector<T> sums) {
   return hn::GetLane(sums);
 }
 #else
-template <class T, class Tag>
-HWY_INLINE auto AddHalves([[maybe_unused]] Tag tag, hn::Vec<Tag> sums) {
-  if constexpr (hn::MaxLanes(Tag()) == kTotalsAtOnce<T>) {
-    return sums;
-  } else {
-    const hn::Half<Tag> half;
-    return AddHalves<T>(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
-  }
-}
-
 // Highway's SumOfLanes would go on to spread the total over a whole vector.
 template <class T>
 HWY_INLINE T TotalOf(Vector<T> sums) {
-  return hn::GetLane(hn::SumOfLanes(kTotalsTag<T>, AddHalves<T>(kTag<T>, sums)));
+  return hn::GetLane(hn::SumOfLanes(kTotalsTag<T>, AddHalves(kTag<T>, sums)));
 }
 
 // Halves the lanes of two vectors by adding them in pairs, and interleaves what is left.
@@ -165,10 +156,10 @@ HWY_INLINE Vector<T> AddPairs(Vector<T> even, Vector<T> odd) {
 template <class T>
 HWY_INLINE auto TotalOfEach(const Vector<T> (&sums)[kTotalsAtOnce<T>]) {
   if constexpr (kIsFloat<T>) {
-    return AddHalves<T>(kTag<T>,
-                        AddPairs<T>(AddPairs<T>(sums[0], sums[2]), AddPairs<T>(sums[1], sums[3])));
+    return AddHalves(kTag<T>,
+                     AddPairs<T>(AddPairs<T>(sums[0], sums[2]), AddPairs<T>(sums[1], sums[3])));
   } else {
-    return AddHalves<T>(kTag<T>, AddPairs<T>(sums[0], sums[1]));
+    return AddHalves(kTag<T>, AddPairs<T>(sums[0], sums[1]));
   }
 }
 #endif

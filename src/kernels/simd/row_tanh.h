@@ -1,6 +1,7 @@
 // The tanh for one row. A batch has many rows in flight, so its Tanh is built for the fewest steps
 // that give all the derivatives. One row waits for each layer, so these are built for the shortest
-// wait for the value. They are as accurate: within 3 units in the last place.
+// wait for the value. That is as accurate, within 3 units in the last place, but may step back
+// by one or two as z rises. The slope errs by up to a quarter of what rounding z would change it.
 #pragma once
 
 #include "kernels/simd/activations.h"
