@@ -9,11 +9,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace uat::HWY_NAMESPACE {
 
+// This is apart so that only a row with shifts needs its stack.
+template <class T>
+HWY_NOINLINE RowStatus RunShifted(const RowPlan<T>& plan, const T* x, T* y,
+                                  typename RowPlan<T>::ValueKernel run) noexcept {
+  alignas(kAlignmentBytes) T room[kMaxStackWidth];
+  return run(plan, ShiftedRow(plan.shifts, x, plan.hidden.front().inputs(), room), y);
+}
+
 template <class T, Activation::Kind kKind, int kOutputs>
 class ShallowNetwork {
  public:
   static RowStatus Values(const RowPlan<T>& plan, const T* x, T* y) noexcept {
-    if (plan.shifts != nullptr) return AnyValues(plan, x, y);  // which shifts x, and comes back
+    return plan.shifts == nullptr ? Run(plan, x, y) : RunShifted<T>(plan, x, y, Run);
+  }
+
+ private:
+  static HWY_NOINLINE RowStatus Run(const RowPlan<T>& plan, const T* x, T* y) noexcept {
     const PackedLayer<T>& layer = plan.hidden.front();
     const PackedLayer<T>& last = *plan.last;
     Vector<T> totals[kOutputs];
@@ -34,7 +46,6 @@ class ShallowNetwork {
     return RowStatus::kDone;
   }
 
- private:
   template <int kVectors>
   static HWY_INLINE void Block(const PackedLayer<T>& layer, const T* x, const Matrix<T>& outgoing,
                                int64_t column, Vector<T> (&totals)[kOutputs]) {
