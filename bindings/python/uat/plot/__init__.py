@@ -16,7 +16,7 @@ from uat.plot._contours import contours
 from uat.plot._history import history
 from uat.plot._overview import overview
 from uat.plot._regions import regions
-from uat.plot._slices import slices
+from uat.plot._slice_curves import slices
 from uat.plot._units import contributions, folding
 
 __all__ = [
@@ -34,4 +34,4 @@ __all__ = [
     "slices",
 ]
 
-publish(__name__, __all__)
+publish(__name__, __all__, former_modules=["uat.plot._slices"])

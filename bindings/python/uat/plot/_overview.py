@@ -22,7 +22,7 @@ from uat.plot._comparison import as_inputs, compare, with_names
 from uat.plot._contours import contours
 from uat.plot._history import has_history, history
 from uat.plot._section import default_box, section
-from uat.plot._slices import slices
+from uat.plot._slice_curves import slices
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
