@@ -6,6 +6,7 @@
 #include "approximate/check/check.h"
 #include "base/vectors.h"
 #include "fit/errors.h"
+#include "fit/warnings.h"
 
 namespace uat {
 namespace {
@@ -26,6 +27,17 @@ double FloatErrorWhereGoalHolds(const Search& search, const Model& model) {
     }
   }
   return FloatError(model, {kept.data(), std::ssize(kept) / x.columns, x.columns});
+}
+
+// The mean absolute value of each output.
+std::vector<double> OutputSizes(const SampleStore& samples) {
+  std::vector<double> sizes(samples.outputs());
+  for (int64_t row = 0; row < samples.size(); ++row) {
+    for (int64_t output = 0; output < samples.outputs(); ++output) {
+      sizes[output] += std::abs(samples.y()[row][output]) / static_cast<double>(samples.size());
+    }
+  }
+  return sizes;
 }
 
 SlopeSummary SummarizeSlopes(const SlopeGoal& goal, const Misfit& misfit) {
@@ -128,6 +140,7 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
     WarnOfThinRegions(search, best, summary.warnings);
     if (!summary.diagnosis) WarnOfSlopes(search, findings, summary.warnings);
   }
+  Append(summary.warnings, FloatWarnings(summary.float_error, OutputSizes(samples)));
   return summary;
 }
 

@@ -10,6 +10,7 @@
 #include "fit/spread/spread_fit.h"
 #include "fit/spread/unseen_error.h"
 #include "fit/support/support_fit.h"
+#include "fit/warnings.h"
 #include "io/model_file.h"
 #include "network/shape.h"
 
@@ -147,6 +148,8 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
     fit.model.SetSupport(FitSupport(checked.training, fit, monitor));
     Append(fit.summary.warnings, UnseenErrorWarnings(fit.model, fit.summary));
   }
+  Append(fit.summary.warnings,
+         FloatWarnings(fit.summary.float_error, fit.summary.training.mean_target_size));
 
   Json report = Report(fit, options);
   if (settings.any_form) AddForm(fit.model, report);

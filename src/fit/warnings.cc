@@ -25,6 +25,9 @@ constexpr double kLeastErrorToBlame = 0.01;
 // The folds of an exact table often differ tenfold in their errors, for its corners alone.
 constexpr double kUnevenFolds = 30;
 
+// Float has seven digits, and a caller who gets fewer than two of them has a wrong answer.
+constexpr double kHarmfulFloatShare = 0.01;
+
 std::optional<std::string> TargetsOutOfReach(Activation activation, const Samples& samples) {
   if (activation == Activation{} || samples.coordinates().counts) return std::nullopt;
   const auto [least, most] = ValueRange(activation);
@@ -127,6 +130,17 @@ std::vector<std::string> UnevenFoldWarnings(std::span<const double> raised) {
   return {Join("The held-out error of ", Numbered("output", outputs),
                " comes from very few rows, so it is a rough figure. Near the edges of the data the "
                "error may be many times larger.")};
+}
+
+std::vector<std::string> FloatWarnings(double float_error, std::span<const double> output_sizes) {
+  double size = 0;
+  for (const double of_output : output_sizes) size = std::fmax(size, of_output);  // skips NaN
+  if (size == 0 || float_error <= kHarmfulFloatShare * size) return {};
+  const std::string harm = std::isfinite(float_error)
+                               ? Join("adds an error of up to ", Rounded(float_error),
+                                      " to values of about ", Rounded(size))
+                               : "gives values that are not finite";
+  return {Join("Computing in float ", harm, ", so call and export this model in double.")};
 }
 
 std::string_view HowInterrupted(StopReason reason) {

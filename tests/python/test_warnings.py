@@ -23,6 +23,28 @@ def test_a_sound_result_has_none():
     assert uat.approximate(np.sin, 0, 1, 1e-6).report.warnings == []
 
 
+def test_pieces_whose_weights_cancel_in_float():
+    def enthalpy(kelvin):
+        """It is zero at 300 K, where a relative goal is very fine."""
+        sensible = 0.2 * (kelvin - 300) + 1e-4 * (kelvin**2 - 300**2) + 30 * np.log(kelvin / 300)
+        return sensible + 59 * np.clip(kelvin - 505, 0, 1)
+
+    goal = {"relative": 1e-8, "regions": lambda x: np.digitize(x[:, 0], [505, 506])}
+    fine, loose = (uat.approximate(enthalpy, 300, 800, it, **goal) for it in (1e-12, 1e-4))
+    assert "in double" in the_warning(fine)
+    x = np.linspace(300, 800, 5001, dtype=np.float32)[:, None]
+    assert 1 / 3 < abs(fine(x) - fine(x.astype(float))).max() / fine.report.float_error < 3
+    assert loose.report.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("offset", "unit", "words"), [(1e7, 1, "adds an error of up to"), (0, 1e100, "not finite")]
+)
+def test_a_fit_that_float_cannot_follow(offset, unit, words):
+    net = uat.fit(offset + X, unit * Y, hidden=[3], optimizer="lm", iterations=20)
+    assert words in the_warning(net)
+
+
 def test_too_few_distinct_rows():
     net = uat.fit(np.tile(X[:5], (8, 1)), np.tile(Y[:5], 8), effort=0.02)
     assert "too few distinct rows" in the_warning(net)
