@@ -83,6 +83,15 @@ def test_a_singularity_is_named(name):
     assert cause(*problem, 1e-6) == expected
 
 
+@pytest.mark.parametrize("name", ["cusp", "curved_crease"])
+def test_the_remedy_for_a_kink_is_regions(name):
+    report = best_network(*SINGULAR[name][1:], 1e-9, effort=0.01).report
+    assert report.likely_cause == "kink"
+    assert report.diagnosis.count("give regions") == 1
+    assert 'form="any" may come closer' in report.diagnosis
+    assert ("about four digits" in report.diagnosis) == (name == "curved_crease")
+
+
 @pytest.mark.parametrize(
     ("tip", "tilt"),
     [

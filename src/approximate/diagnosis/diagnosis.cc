@@ -161,22 +161,34 @@ Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& f
   return Blame({allowed, size, findings.noise_ratio, findings.singularity});
 }
 
-std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
-                   const Findings& findings, StopReason stop_reason) {
-  if (misfit.worst_slope && cause == Cause::kKink) {
-    const int64_t input = misfit.worst_slope->input;
-    const double x = search.samples.x()[misfit.worst_sample][input];
-    if (x == search.space.box().lower[input] || x == search.space.box().upper[input]) {
-      return Join("; keep the box away from that face",
-                  search.any_form() ? "" : ", or try form=\"any\"");
-    }
-    return "; no smooth model can follow that slope, so give regions that label its two sides";
+// Labels cure a jump in the slope. They do not cure an infinite one, and a face has only one side.
+std::string KinkAdvice(const Search& search, const Misfit& misfit) {
+  const std::optional<SlopeError>& slope = misfit.worst_slope;
+  if (!slope) {
+    return search.shape().empty() ? "; if it jumps, give regions that label the two sides" : "";
   }
+  const double x = search.samples.x()[misfit.worst_sample][slope->input];
+  if (x == search.space.box().lower[slope->input] || x == search.space.box().upper[slope->input]) {
+    return Join("; keep the box away from that face",
+                search.any_form() ? "" : ", or try form=\"any\"");
+  }
+  return "; no smooth model can follow that slope, so give regions that label its two sides";
+}
+
+std::string AnyFormAdvice(Cause cause, int64_t dimensions) {
+  if (cause != Cause::kKink) return "; form=\"any\" may well meet the goal";
+  return Join("; without labels, form=\"any\" may come closer",
+              dimensions > 1 ? ", but along a curved kink it reaches only about four digits" : "");
+}
+
+std::string FormAdvice(const Search& search, Cause cause, const Findings& findings,
+                       StopReason stop_reason) {
   if (findings.pieces_needed && cause != Cause::kJump && cause != Cause::kPole) {
     constexpr double kCountless = 1e9;
     return *findings.pieces_needed < kCountless
-               ? Join("; the goal would take about ", Rounded(*findings.pieces_needed), " pieces")
-               : "; the goal would take billions of pieces";
+               ? Join("; as it is, the goal would take about ", Rounded(*findings.pieces_needed),
+                      " pieces")
+               : "; as it is, the goal would take billions of pieces";
   }
   if (!search.shape().empty()) {
     return cause == Cause::kBudget && stop_reason != StopReason::kCancelled
@@ -191,7 +203,14 @@ std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
   const bool helps = !search.any_form() && stop_reason != StopReason::kCancelled &&
                      WouldAnyFormHelp(cause, space.dimensions(), positive,
                                       search.settings.max_parameters.has_value());
-  return helps ? "; form=\"any\" may well meet the goal" : "";
+  return helps ? AnyFormAdvice(cause, space.dimensions()) : "";
+}
+
+std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
+                   const Findings& findings, StopReason stop_reason) {
+  if (cause != Cause::kKink) return FormAdvice(search, cause, findings, stop_reason);
+  if (misfit.worst_slope) return KinkAdvice(search, misfit);
+  return Join(KinkAdvice(search, misfit), FormAdvice(search, cause, findings, stop_reason));
 }
 
 }  // namespace
