@@ -195,3 +195,9 @@ def test_the_seam_of_a_single_network_is_shown(nets):
     assert "Steps at seams" not in str(nets["approximate"].report)
     shown = str(with_report(nets["approximate"], **steps).report)
     assert "Steps at seams  up to 0.5 in value and 2 in slope" in shown
+
+
+def test_regions_without_seams_have_no_line_on_them():
+    net = uat.approximate(lambda x: abs(x - 0.3), 0, 1, 1e-6, regions=lambda x: x[:, 0] > 0.3)
+    assert (net.report.pieces, net.report.seam_step, net.report.seam_slope_step) == (2, 0, 0)
+    assert "seams" not in str(net.report)

@@ -216,7 +216,10 @@ def _seam_fields(entries: Entries, names: Names, outputs: int) -> list[Field]:
 
     values = entries.numbers("seam_step_by_output", outputs)
     slopes = entries.numbers("seam_slope_step_by_output", outputs)
-    whole = steps(entries.number("seam_step"), entries.number("seam_slope_step"))
+    largest = entries.number("seam_step"), entries.number("seam_slope_step")
+    if not any(largest):  # as when each region is one piece
+        return []
+    whole = steps(*largest)
     return output_fields(
         "Steps at seams", names, values, lambda it: steps(values[it], slopes[it]), whole
     )
