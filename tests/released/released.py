@@ -8,7 +8,15 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+def each_release_with(path):
+    """Runs a test once for each release whose folder has this path."""
+    releases = [release for release in RELEASES if (release / path).exists()]
+    assert releases, f"no release has {path}"
+    return pytest.mark.parametrize("release", releases, ids=lambda folder: folder.name)
+
+
+each_release = each_release_with("examples")
 
 
 def skip_if_repeated(is_repeated):
