@@ -145,8 +145,8 @@ if(NOT MSVC)
   target_compile_options(uat_as_written INTERFACE $<${release}:-O2>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set(no_copies -fno-align-jumps -fno-ipa-cp -fno-thread-jumps -fno-tree-ch -fno-tree-vectorize
-                -freorder-blocks-algorithm=simple)
+  set(no_copies -fno-align-jumps -fno-code-hoisting -fno-ipa-cp -fno-thread-jumps -fno-tree-ch
+                -fno-tree-vectorize -freorder-blocks-algorithm=simple)
   target_compile_options(uat_as_written INTERFACE "$<${release}:${no_copies}>")
 endif()
 add_kernels(uat_row row_target.cc UAT_ROW_KERNELS)

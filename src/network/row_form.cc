@@ -90,9 +90,7 @@ template <class T>
 RowForm<T>::RowForm(const Packed<T>& packed, const Architecture& architecture,
                     std::span<const double> parameters, const Scaling& inputs,
                     const Scaling& outputs)
-    : inputs_(architecture.inputs()),
-      leaves_inputs_(!inputs.identity()),
-      leaves_outputs_(!outputs.identity()) {
+    : leaves_inputs_(!inputs.identity()), leaves_outputs_(!outputs.identity()) {
   const bool linear = architecture.layers().back().activation.kind == Activation::kIdentity;
   const bool folds_inputs = leaves_inputs_ && IsFoldable(inputs);
   const bool folds_outputs = leaves_outputs_ && linear && IsFoldable(outputs);
@@ -109,11 +107,12 @@ RowForm<T>::RowForm(const Packed<T>& packed, const Architecture& architecture,
   plan_ = PlanRow((folded_ ? *folded_ : packed).layers());
   if (std::ranges::any_of(shifts_, [](T shift) { return shift != 0; }))
     plan_.shifts = shifts_.data();
-  plan_may_suffice_ = !leaves_inputs_ && !leaves_outputs_;
+  bool may_suffice = !leaves_inputs_ && !leaves_outputs_;
   if constexpr (std::is_same_v<T, float>) {
     has_tiny_parameter_ = HasTinyParameter(parameters);
-    plan_may_suffice_ &= !has_tiny_parameter_ && inputs_ <= kMostInputsOneByOne;
+    may_suffice &= !has_tiny_parameter_ && architecture.inputs() <= kMostInputsOneByOne;
   }
+  if (may_suffice) last_input_ = architecture.inputs() - 1;
 }
 
 template class RowForm<float>;

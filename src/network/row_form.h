@@ -50,25 +50,22 @@ class RowForm {
   // A quick test that the plan alone gives the result for this row. In float it is false for a
   // network with dozens of inputs, which are better searched for tiny ones in vectors.
   bool PlanSuffices([[maybe_unused]] const T* x) const {
-    if (!plan_may_suffice_) return false;
+    if (last_input_ < 0) return false;
     if constexpr (std::is_same_v<T, float>) {
-      // Going in from both ends halves the turns of the loop, and two inputs need no second one.
-      int64_t first = 0;
-      int64_t last = inputs_ - 1;
-      do {
-        if (IsTiny(x[first]) || IsTiny(x[last])) [[unlikely]]
+      // Pairs halve the turns of the loop, and two inputs need none.
+      if (IsTiny(x[0]) || IsTiny(x[last_input_])) [[unlikely]]
+        return false;
+      for (int64_t input = last_input_ - 1; input > 0; input -= 2) {
+        if (IsTiny(x[input]) || IsTiny(x[input - 1])) [[unlikely]]
           return false;
-        ++first;
-        --last;
-      } while (first <= last);
+      }
     }
     return true;
   }
 
  private:
   RowPlan<T> plan_;
-  int64_t inputs_;
-  bool plan_may_suffice_ = false;
+  int64_t last_input_ = -1;  // or -1 if the plan suffices for no row
   bool leaves_inputs_;
   bool leaves_outputs_;
   bool has_tiny_parameter_ = false;

@@ -111,8 +111,8 @@ void CheckLevels(TableSearch& search) {
   // For such an input, LevelWarnings has already said that nothing between the rows was tested.
   if (std::ranges::any_of(unvalidated, HasUntestableLevels)) return;
   const bool worse_between = !unvalidated.empty() && between > kFarAboveHeldOut * held_out;
-  if (auto warning = WarningOffRows(search, between, worse_between)) {
-    found.warnings.push_back(std::move(*warning));
+  if (const auto warning = WarningOffRows(search, between, worse_between)) {
+    found.warnings.push_back(*warning);
   }
 }
 

@@ -75,8 +75,11 @@ alignas(kAlignmentBytes) constexpr float kTanhTable[7][16] = {
      0.99999785F, 1.0F, 0.0F, 0.18533319F, 0.30270973F, 0.46211717F, 0.63514894F, 0.7615942F,
      0.84828365F}};
 
-// For a size from 0 to kTanhIsOne.
+// From kTanhIsOne on, the column means nothing. Masks set those lanes aside, since a clamp would
+// hold up the others.
 HWY_INLINE Vector<float> TanhOfSize(Vector<float> size) {
+  const hn::Mask512<float> in_table{
+      _mm512_cmp_ps_mask(size.raw, Splat<float>(kTanhIsOne).raw, _CMP_NGE_UQ)};  // or NaN
   const hn::RebindToSigned<hn::ScalableTag<float>> bits;
   const auto octave_and_quarter = hn::ShiftRight<std::numeric_limits<float>::digits - 3>(
       hn::BitCast(bits, hn::Add(size, Splat<float>(kTanhOffset))));
@@ -88,10 +91,10 @@ HWY_INLINE Vector<float> TanhOfSize(Vector<float> size) {
     entries[row] = hn::TableLookupLanes(hn::Load(kTag<float>, kTanhTable[row]), column);
   }
   const auto [origin, c5, c4, c3, c2, c1, c0] = entries;
-  const auto t = hn::Sub(size, origin);
+  const auto t = hn::IfThenElseZero(in_table, hn::Sub(size, origin));
   const auto square = hn::Mul(t, t);
   const auto high = hn::MulAdd(hn::MulAdd(c5, t, c4), square, hn::MulAdd(c3, t, c2));
-  return hn::MulAdd(high, square, hn::MulAdd(c1, t, c0));
+  return hn::MulAdd(high, square, hn::MulAdd(c1, t, hn::IfThenElse(in_table, c0, Splat<float>(1))));
 }
 
 // 2^r for |r| <= 1/2, interpolated at Chebyshev points. The error is 2e-7.
@@ -100,7 +103,7 @@ constexpr std::array kPowerOfTwoFloat = {1.339097825e-03, 9.676148062e-03, 5.550
 
 // With t = exp(-2|z|), the slope is t·(1 + |tanh z|)², which keeps its accuracy in the tails.
 HWY_INLINE Jet<float> TanhByTable(Vector<float> z) {
-  const auto unsigned_value = TanhOfSize(AtMost<float>(hn::Abs(z), kTanhIsOne));
+  const auto unsigned_value = TanhOfSize(hn::Abs(z));
   const auto value = hn::Xor(unsigned_value, hn::Xor(z, hn::Abs(z)));  // with the sign of z
 
   constexpr double kToBaseTwo = -2 * std::numbers::log2e;
