@@ -11,9 +11,6 @@
 namespace uat {
 namespace {
 
-// With fewer, the true error has been several times the measured one (scarce_borehole).
-constexpr int64_t kFewestToCheck = 200;
-
 // Rounding a point to float can carry it across a border, which is no error of the arithmetic.
 double FloatErrorWhereGoalHolds(const Search& search, const Model& model) {
   constexpr int64_t kMostRows = 100'000;

@@ -130,3 +130,18 @@ def test_few_evaluations_on_a_line_do_not_hide_a_miss(name, most):
         if net.report.stop_reason == "tolerance_met":
             assert abs(net(x) - f(x)).max() <= 1.2 * tolerance
             assert "points checked the model" in net.report.warnings[0]
+
+
+def test_a_step_between_two_of_few_samples_is_no_success():
+    # One steep unit can match every sample, wherever in that gap the true step lies.
+    for seed in range(4):
+        with pytest.raises(uat.ToleranceNotMet):
+            uat.approximate(
+                lambda x: np.sign(x - 0.3),
+                0,
+                1,
+                max_evaluations=100,
+                max_parameters=10,
+                seed=seed,
+                tolerance=1e-6,
+            )

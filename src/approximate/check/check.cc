@@ -212,9 +212,10 @@ std::vector<int64_t> CheckedSamples(const Search& search) {
 }
 
 bool IsCheckInconclusive(const Search& search, const Misfit& misfit) {
-  if (search.space.dimensions() != 1) return false;
+  if (search.space.dimensions() != 1 || misfit.worst_ratio > 1) return false;
   const auto checked = static_cast<double>(CheckedSamples(search).size());
-  return misfit.worst_ratio <= 1 && misfit.worst_ratio > checked / kConclusiveSamples;
+  return misfit.worst_ratio > checked / kConclusiveSamples ||
+         (checked < kFewestToCheck && HasUnsampledStep(search));
 }
 
 }  // namespace uat

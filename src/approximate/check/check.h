@@ -20,6 +20,9 @@ namespace uat {
 // A model passes with this share of the goal, which leaves the rest for what the check has missed.
 constexpr double kPass = 0.85;
 
+// With fewer, the true error has been several times the measured one (scarce_borehole).
+constexpr int64_t kFewestToCheck = 200;
+
 // The worst ratio at any sample after the check. Unless it is the `last`, the check leaves a
 // reserve for another, and ends as soon as the model has clearly failed.
 Resumable<double> Check(Search& search, bool last);
@@ -33,7 +36,8 @@ std::vector<int64_t> CheckedSamples(const Search& search);
 
 // Whether the check was too small to show that the goal holds. With one input, a model with nearly
 // as many units as samples has no error at those, and the few that check it can miss a much larger
-// one. So the fewer they are, the further within the goal they must be.
+// one. So the fewer they are, the further within the goal they must be. Nor can a few vouch for
+// a step that lies between two of them.
 bool IsCheckInconclusive(const Search& search, const Misfit& misfit);
 
 }  // namespace uat

@@ -22,6 +22,8 @@ constexpr double kOutstandingOverOrdinary = 300;
 constexpr int64_t kRankOfOrdinaryGap = 16;
 // In unit coordinates. A jump has been pinned down by then.
 constexpr double kNarrowestGap = 1e-12;
+// A step is this many times as steep as the gaps beside it.
+constexpr double kSteepnessOfStep = 1000;
 
 struct PlacedSample {
   double place;  // in unit coordinates
@@ -102,6 +104,28 @@ std::vector<Point> MiddlesOfWorstGaps(const Search& search, int64_t most) {
     points.push_back(search.space.FromUnit({&middle, 1}));
   }
   return points;
+}
+
+bool HasUnsampledStep(const Search& search) {
+  const std::vector<PlacedSample> placed = InOrder(search);
+  const Matrix<const double> y = search.samples.y();
+  for (int64_t output = 0; output < y.columns; ++output) {
+    const auto value = [&](int64_t at) { return y[placed[at].sample][output]; };
+    const auto rise = [&](int64_t upper) { return std::abs(value(upper) - value(upper - 1)); };
+    const auto width = [&](int64_t upper) { return placed[upper].place - placed[upper - 1].place; };
+    for (int64_t upper = 2; upper + 1 < std::ssize(placed); ++upper) {
+      const auto is_flat = [&](int64_t beside) {
+        return kSteepnessOfStep * rise(beside) * width(upper) < rise(upper) * width(beside);
+      };
+      const double allowed =
+          search.goal.Allowed(output, value(upper - 1)) + search.goal.Allowed(output, value(upper));
+      if (placed[upper - 1].label == placed[upper].label && rise(upper) > allowed &&
+          is_flat(upper - 1) && is_flat(upper + 1)) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace uat

@@ -18,4 +18,8 @@ namespace uat {
 // well within the goal are left out. None if there are several free inputs.
 std::vector<Point> MiddlesOfWorstGaps(const Search& search, int64_t most);
 
+// Whether the function steps between two neighbouring samples of one region, far more steeply than
+// to either side of them. No sample then shows where in that gap it does so.
+bool HasUnsampledStep(const Search& search);
+
 }  // namespace uat
