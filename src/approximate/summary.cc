@@ -11,30 +11,22 @@
 namespace uat {
 namespace {
 
-// Rounding a point to float can carry it across a border, which is no error of the arithmetic.
+// Rounding a point to float can carry it across a border, or into an angle's next period. That is
+// no error of the arithmetic.
 double FloatErrorWhereGoalHolds(const Search& search, const Model& model) {
   constexpr int64_t kMostRows = 100'000;
   const Matrix<const double> x = search.samples.x();
   std::vector<double> kept;
   for (int64_t row = 0; row < x.rows; row += CeilDivide(x.rows, kMostRows)) {
     const std::vector<float> in_float(x[row], x[row + 1]);
+    const Point rounded(in_float.begin(), in_float.end());
     const int32_t label = LabelAt(model, x.Row(row));
-    if (label >= 0 && label == LabelAt(model, Point(in_float.begin(), in_float.end()))) {
+    if (label >= 0 && label == LabelAt(model, rounded) &&
+        search.angles.InOnePeriod(x.Row(row), rounded)) {
       Append(kept, x.Row(row));
     }
   }
   return FloatError(model, {kept.data(), std::ssize(kept) / x.columns, x.columns});
-}
-
-// The mean absolute value of each output.
-std::vector<double> OutputSizes(const SampleStore& samples) {
-  std::vector<double> sizes(samples.outputs());
-  for (int64_t row = 0; row < samples.size(); ++row) {
-    for (int64_t output = 0; output < samples.outputs(); ++output) {
-      sizes[output] += std::abs(samples.y()[row][output]) / static_cast<double>(samples.size());
-    }
-  }
-  return sizes;
 }
 
 SlopeSummary SummarizeSlopes(const SlopeGoal& goal, const Misfit& misfit) {
@@ -137,7 +129,8 @@ ApproximationSummary Summarize(const Search& search, const Model& best, const Fi
     WarnOfThinRegions(search, best, summary.warnings);
     if (!summary.diagnosis) WarnOfSlopes(search, findings, summary.warnings);
   }
-  Append(summary.warnings, FloatWarnings(summary.float_error, OutputSizes(samples)));
+  const std::span<const double> values(samples.y().data, samples.size() * samples.outputs());
+  Append(summary.warnings, FloatWarnings(summary.float_error, MaxNorm(values)));
   return summary;
 }
 

@@ -101,6 +101,7 @@ void Errors::AddRows(const Samples& samples, int64_t first, std::span<const doub
       largest_[output] = std::max(largest_[output], error);
       weights_[output] += weight;
       target_sizes_[output] += weight * std::abs(target / units_[output]);
+      largest_target_ = std::max(largest_target_, std::abs(target));
       if (kept) predictions_[output].push_back({row, y[index][output]});
     }
     const int64_t bin =
@@ -117,8 +118,10 @@ ErrorSummary Errors::Summary(const Team& team) && {
   team.Max(largest_);
   team.Sum(weights_);
   team.Sum(target_sizes_);
+  team.Max({&largest_target_, 1});
   team.Sum(histogram_);
   ErrorSummary summary;
+  summary.largest_target = largest_target_;
   summary.predictions = std::move(predictions_);
   summary.dominant_rows = DominantRows(histogram_);
   summary.rows = static_cast<int64_t>(team.Total(static_cast<double>(rows_)));

@@ -23,6 +23,7 @@ struct ErrorSummary {
   // The fewest rows that make up two thirds of the squared error, with each output at its scale.
   int64_t dominant_rows = 0;
   std::vector<double> mean_target_size{};
+  double largest_target = 0;  // in absolute value, of all outputs
   // For each output, this rank's share of a few thousand of the rows that were measured.
   std::vector<std::vector<Prediction>> predictions{};
 };
@@ -51,6 +52,7 @@ class Errors {
   std::vector<std::vector<Prediction>> predictions_;
   // For each power of two, the rows whose squared error has that size, and then the errors' sum.
   std::vector<double> histogram_;
+  double largest_target_ = 0;
   int64_t rows_ = 0;
 };
 

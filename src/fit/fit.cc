@@ -149,7 +149,7 @@ Result Fit(const Data& data, const Model* start, const Options& options, const T
     Append(fit.summary.warnings, UnseenErrorWarnings(fit.model, fit.summary));
   }
   Append(fit.summary.warnings,
-         FloatWarnings(fit.summary.float_error, fit.summary.training.mean_target_size));
+         FloatWarnings(fit.summary.float_error, fit.summary.training.largest_target));
 
   Json report = Report(fit, options);
   if (settings.any_form) AddForm(fit.model, report);

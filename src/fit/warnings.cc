@@ -132,13 +132,11 @@ std::vector<std::string> UnevenFoldWarnings(std::span<const double> raised) {
                "error may be many times larger.")};
 }
 
-std::vector<std::string> FloatWarnings(double float_error, std::span<const double> output_sizes) {
-  double size = 0;
-  for (const double of_output : output_sizes) size = std::fmax(size, of_output);  // skips NaN
-  if (size == 0 || float_error <= kHarmfulFloatShare * size) return {};
+std::vector<std::string> FloatWarnings(double float_error, double largest_value) {
+  if (largest_value == 0 || float_error <= kHarmfulFloatShare * largest_value) return {};
   const std::string harm = std::isfinite(float_error)
                                ? Join("adds an error of up to ", Rounded(float_error),
-                                      " to values of about ", Rounded(size))
+                                      " to values that reach ", Rounded(largest_value))
                                : "gives values that are not finite";
   return {Join("Computing in float ", harm, ", so call and export this model in double.")};
 }

@@ -21,8 +21,8 @@ std::vector<std::string> ErrorWarnings(const FitSummary& summary, const Samples&
 // Given the factors by which the other folds raised each output's error (polished_errors.h).
 std::vector<std::string> UnevenFoldWarnings(std::span<const double> raised);
 
-// One if computing in float adds more than a small share of the largest of the outputs' sizes.
-std::vector<std::string> FloatWarnings(double float_error, std::span<const double> output_sizes);
+// One if computing in float adds more than a small share of the largest value.
+std::vector<std::string> FloatWarnings(double float_error, double largest_value);
 
 // "The fit reached max_seconds", or "The fit was cancelled".
 std::string_view HowInterrupted(StopReason reason);

@@ -145,3 +145,11 @@ def test_a_step_between_two_of_few_samples_is_no_success():
                 seed=seed,
                 tolerance=1e-6,
             )
+
+
+def test_a_hole_in_the_domain_is_no_step():
+    def f(x):
+        return np.where(abs(x - 0.5) > 0.1, x > 0.5, np.nan)
+
+    net = uat.approximate(f, 0, 1, 1e-6, invalid="skip", max_evaluations=400)
+    assert net([[0.2], [0.8]])[:, 0] == pytest.approx([0, 1], abs=1e-6)

@@ -23,6 +23,18 @@ def test_a_sound_result_has_none():
     assert uat.approximate(np.sin, 0, 1, 1e-6).report.warnings == []
 
 
+def test_float_is_not_blamed_for_large_targets_of_little_weight():
+    y = np.exp(14 * X[:, 0])
+    net = uat.fit(X[:, :1], y, weights=y**-2, log_outputs=True, effort=0.02)
+    assert not any("float" in warning for warning in net.report.warnings)
+
+
+def test_float_is_not_blamed_for_a_jump_where_an_angle_wraps():
+    report = uat.approximate(lambda x: x % 360, 0, 360, 1e-6, periodic=360).report
+    assert report.float_error < 1e-3
+    assert report.warnings == []
+
+
 def test_pieces_whose_weights_cancel_in_float():
     def enthalpy(kelvin):
         """It is zero at 300 K, where a relative goal is very fine."""

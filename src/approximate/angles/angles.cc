@@ -82,6 +82,16 @@ int64_t Angles::TurnsLeft(int64_t input, double x) const {
   return static_cast<int64_t>((upper - x + slack) / period(input));
 }
 
+bool Angles::InOnePeriod(std::span<const double> one, std::span<const double> other) const {
+  for (int64_t input = 0; input < std::ssize(periods_); ++input) {
+    const auto turns = [&](double x) {
+      return std::floor((x - box_.lower[input]) / period(input));
+    };
+    if (period(input) > 0 && turns(one[input]) != turns(other[input])) return false;
+  }
+  return true;
+}
+
 Scaling Angles::NamedLogarithms(std::span<const int64_t> flags) const {
   std::vector<Scaling::Column> columns =
       Logarithms(flags, "log_inputs", std::ssize(periods_)).columns();

@@ -34,6 +34,8 @@ class Angles {
   Box FirstPeriod(Box box) const;
   // How many periods can be added to x within the box.
   int64_t TurnsLeft(int64_t input, double x) const;
+  // Whether no angle wraps between the two points.
+  bool InOnePeriod(std::span<const double> one, std::span<const double> other) const;
   // Those of the option log_inputs. A single flag passes over the angles.
   Scaling NamedLogarithms(std::span<const int64_t> flags) const;
 

@@ -83,6 +83,16 @@ double EstimatedRatioInGap(const Search& search, const std::vector<PlacedSample>
   return estimate;
 }
 
+// Whether any point from one sample to the next is known to have another label than the first.
+bool HoldsBorder(const Search& search, const PlacedSample& from, const PlacedSample& to) {
+  const int64_t input = search.space.free().front();
+  for (int64_t point = 0; point < search.labels.size(); ++point) {
+    const double place = search.space.scaling()[input].Scaled(search.labels.x()[point][input]);
+    if (from.place <= place && place <= to.place && search.labels[point] != from.label) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Point> MiddlesOfWorstGaps(const Search& search, int64_t most) {
@@ -119,8 +129,8 @@ bool HasUnsampledStep(const Search& search) {
       };
       const double allowed =
           search.goal.Allowed(output, value(upper - 1)) + search.goal.Allowed(output, value(upper));
-      if (placed[upper - 1].label == placed[upper].label && rise(upper) > allowed &&
-          is_flat(upper - 1) && is_flat(upper + 1)) {
+      if (rise(upper) > allowed && is_flat(upper - 1) && is_flat(upper + 1) &&
+          !HoldsBorder(search, placed[upper - 1], placed[upper])) {
         return true;
       }
     }
