@@ -10,7 +10,8 @@
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
+namespace uat::HWY_NAMESPACE {
+inline namespace UAT_KERNEL_SET {
 
 // Copies of the activations are most of the kernels' code, so the run-time library makes fewer. For
 // the few x86 processors without AVX2, it has one of each.
@@ -175,5 +176,6 @@ HWY_INLINE void ForKind(Activation::Kind kind, const Arguments&... arguments) {
   }
 }
 
-}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
+}  // namespace UAT_KERNEL_SET
+}  // namespace uat::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -20,7 +20,8 @@
 #endif
 
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
+namespace uat::HWY_NAMESPACE {
+inline namespace UAT_KERNEL_SET {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -185,5 +186,6 @@ HWY_INLINE Vector<T> MinusAbs(Vector<T> x) {
   return hn::Or(x, hn::SignBit(kTag<T>));
 }
 
-}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
+}  // namespace UAT_KERNEL_SET
+}  // namespace uat::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

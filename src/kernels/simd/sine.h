@@ -10,7 +10,8 @@
 #include "kernels/simd/exponential.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET {
+namespace uat::HWY_NAMESPACE {
+inline namespace UAT_KERNEL_SET {
 
 // Parts that add up to π. A fused multiply-add takes a whole product. Without one, all parts but
 // the last have so few bits that their products with n are exact.
@@ -67,5 +68,6 @@ class Angle {
   Vector<T> square_;
 };
 
-}  // namespace uat::HWY_NAMESPACE::inline UAT_KERNEL_SET
+}  // namespace UAT_KERNEL_SET
+}  // namespace uat::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
