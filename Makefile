@@ -118,7 +118,10 @@ build-%: configure-%
 	cmake --build build/$* -j $(JOBS)
 
 ctest-%: build-%
-	ctest --test-dir build/$* -j $(JOBS) --output-on-failure --no-tests=error
+	ctest --test-dir build/$* -j $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+# The sweeps over random bounds would take minutes, and shorter tests use the same threads.
+ctest-tsan: CTEST_FLAGS := --exclude-regex '(Bounds|Enclosure)\.Holds?O'
 
 # ---- Set-up ----
 

@@ -49,9 +49,9 @@ set(UAT_STANDARD_HEADERS ${headers} PARENT_SCOPE)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */*.cc analysis/*/*.cc fit/*/*.cc approximate/*/*.cc)
 
-# A unity build takes a folder at a time, so its files' private names must differ.
+# A unity build takes a folder at a time, with its subfolders, so their private names must differ.
 foreach(source IN LISTS sources)
-  string(REGEX MATCH "([^/]+)/[^/]+$" match ${source})
+  string(REGEX MATCH "^([^/]+)/" match ${source})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
 endforeach()
 

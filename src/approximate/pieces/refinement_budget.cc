@@ -8,13 +8,13 @@ namespace uat {
 namespace {
 
 // The defaults at an effort of 1: eight megabytes, and about half a minute on two cores.
-constexpr double kDefaultParameters = 1e6;
+constexpr double kDefaultPieceParameters = 1e6;
 constexpr double kWorkOfPieces = 4e11;
 
 }  // namespace
 
 double RefinementBudget::DefaultParameters() const {
-  const double usual = kDefaultParameters * std::max(1.0, search_.settings.effort);
+  const double usual = kDefaultPieceParameters * std::max(1.0, search_.settings.effort);
   const double reduction =
       static_cast<double>(search_.samples.outputs()) / static_cast<double>(width_);
   return std::min(usual * reduction, 0.5 * kMaxParameters);
