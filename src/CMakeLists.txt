@@ -106,12 +106,11 @@ function(add_simd_target prefix source name)
   target_compile_definitions(
     ${target} PRIVATE UAT_SIMD_TABLE=k${name}Table HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES
                       HWY_IS_DEBUG_BUILD=0 ${ARGN})
-  # On x86, GCC otherwise leaves independent chains of steps one after another.
+  # On x86, GCC otherwise leaves independent chains of steps one after another. It would also copy
+  # each loop over rows for a stride of 1, which a padded tile never has.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    target_compile_options(${target}
-                           PRIVATE $<$<NOT:$<CONFIG:Debug>>:-fschedule-insns -fsched-pressure>)
-    # It would also copy each loop over rows for a stride of 1, which a padded tile never has.
-    target_compile_options(${target} PRIVATE -fno-version-loops-for-strides)
+    set(tuning -fschedule-insns -fsched-pressure -fno-version-loops-for-strides)
+    target_compile_options(${target} PRIVATE "$<$<NOT:$<CONFIG:Debug>>:${tuning}>")
   endif()
   # With every vector inlined, these checks take minutes to compile. Those of addresses remain.
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
