@@ -30,26 +30,38 @@ constexpr bool TakesPairs(Activation::Kind kind) {
          (kind == Activation::kTanh || kind == Activation::kSoftplus || kind == Activation::kGelu);
 }
 
-template <class T, bool kMultiplies, int kRows>
+// A product with two vectors of columns reads each left factor once for both, and has enough sums
+// in flight. That takes the 32 registers of AVX-512, and pays where the activation is quick.
+constexpr bool TakesTwoVectors(Activation::Kind kind) {
+  return !kCompact && HWY_TARGET == HWY_AVX3 &&
+         (IsShort(kind) || kind == Activation::kSigmoid || kind == Activation::kTanh);
+}
+
+template <class T, bool kMultiplies, int kVectors, int kRows>
 HWY_INLINE void PreActivations(const WeightedSums<T>& sums, Matrix<T> values, int64_t row,
-                               int64_t step, int64_t column, Vector<T> (&z)[kRows]) {
-#pragma GCC unroll 4
-  for (int at = 0; at < kRows; ++at) {
-    z[at] = sums.bias_by_row ? hn::Set(kTag<T>, sums.bias[row + at * step])
-                             : hn::Load(kTag<T>, sums.bias + column);
+                               int64_t step, int64_t column, Vector<T> (&z)[kVectors][kRows]) {
+#pragma GCC unroll 8
+  for (int index = 0; index < kVectors * kRows; ++index) {
+    const int part = index / kRows;
+    const int at = index % kRows;
+    z[part][at] = sums.bias_by_row ? hn::Set(kTag<T>, sums.bias[row + at * step])
+                                   : hn::Load(kTag<T>, sums.bias + column + part * kLanes<T>);
   }
-  if (!kMultiplies || sums.left.data == nullptr) {
+  if (kVectors == 1 && (!kMultiplies || sums.left.data == nullptr)) {
 #pragma GCC unroll 4
     for (int at = 0; at < kRows; ++at) {
-      z[at] = hn::Add(z[at], hn::Load(kTag<T>, values[row + at * step] + column));
+      z[0][at] = hn::Add(z[0][at], hn::Load(kTag<T>, values[row + at * step] + column));
     }
     return;
   }
   for (int64_t inner = 0; inner < sums.right.rows; ++inner) {
-    const auto right = hn::Load(kTag<T>, sums.right[inner] + column);
-#pragma GCC unroll 4
-    for (int at = 0; at < kRows; ++at) {
-      z[at] = hn::MulAdd(hn::Set(kTag<T>, sums.left[row + at * step][inner]), right, z[at]);
+#pragma GCC unroll 8
+    for (int index = 0; index < kVectors * kRows; ++index) {
+      const int part = index / kRows;
+      const int at = index % kRows;
+      const auto left = hn::Set(kTag<T>, sums.left[row + at * step][inner]);
+      const auto right = hn::Load(kTag<T>, sums.right[inner] + column + part * kLanes<T>);
+      z[part][at] = hn::MulAdd(left, right, z[part][at]);
     }
   }
 }
@@ -65,27 +77,44 @@ struct ActivationBlocks {
   // With a step of 0, all the block's rows are the same one.
   template <int kRows>
   HWY_INLINE void Block(int64_t row, int64_t step = 1) const {
-    for (int64_t column = 0; column < values.columns; column += kLanes<T>) {
-      Vector<T> z[kRows];
-      PreActivations<T, TakesBlocks(kKind)>(sums, values, row, step, column, z);
-      Vector<T> value[kRows], slope[kRows], curvature[kRows];
-#pragma GCC unroll 4
-      for (int at = 0; at < kRows; ++at) {
-        const Jet<T> jet = Activated<T, kKind>(z[at], hn::Set(kTag<T>, constant));
-        value[at] = jet.value;
-        slope[at] = jet.slope;
-        curvature[at] = jet.curvature;
+    int64_t column = 0;
+    if constexpr (kRows == kRowsInBlock && kDerivatives == 0 && TakesTwoVectors(kKind)) {
+      for (; sums.left.data != nullptr && column + kLanes<T> < values.columns;
+           column += 2 * kLanes<T>) {
+        Vector<T> z[2][kRows];
+        PreActivations<T, true>(sums, values, row, step, column, z);
+        Put(z[0], row, step, column);
+        Put(z[1], row, step, column + kLanes<T>);
       }
+    }
+    for (; column < values.columns; column += kLanes<T>) {
+      Vector<T> z[1][kRows];
+      PreActivations<T, TakesBlocks(kKind)>(sums, values, row, step, column, z);
+      Put(z[0], row, step, column);
+    }
+  }
+
+  // Stores the activations of z down a column of the tile.
+  template <int kRows>
+  HWY_INLINE void Put(const Vector<T> (&z)[kRows], int64_t row, int64_t step,
+                      int64_t column) const {
+    Vector<T> value[kRows], slope[kRows], curvature[kRows];
 #pragma GCC unroll 4
-      for (int at = 0; at < kRows; ++at) {
-        const int64_t place = (row + at * step) * values.stride + column;
-        hn::Store(value[at], kTag<T>, values.data + place);
-        if (kDerivatives > 0 && (kInlinesActivations || slopes != nullptr)) {
-          hn::Store(slope[at], kTag<T>, slopes + place);
-        }
-        if (kDerivatives > 1 && (!kCompact || curvatures != nullptr)) {
-          hn::Store(curvature[at], kTag<T>, curvatures + place);
-        }
+    for (int at = 0; at < kRows; ++at) {
+      const Jet<T> jet = Activated<T, kKind>(z[at], hn::Set(kTag<T>, constant));
+      value[at] = jet.value;
+      slope[at] = jet.slope;
+      curvature[at] = jet.curvature;
+    }
+#pragma GCC unroll 4
+    for (int at = 0; at < kRows; ++at) {
+      const int64_t place = (row + at * step) * values.stride + column;
+      hn::Store(value[at], kTag<T>, values.data + place);
+      if (kDerivatives > 0 && (kInlinesActivations || slopes != nullptr)) {
+        hn::Store(slope[at], kTag<T>, slopes + place);
+      }
+      if (kDerivatives > 1 && (!kCompact || curvatures != nullptr)) {
+        hn::Store(curvature[at], kTag<T>, curvatures + place);
       }
     }
   }
