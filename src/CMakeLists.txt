@@ -182,6 +182,10 @@ find_package(Threads REQUIRED)
 add_part(uat_core STATIC ${sources} ${evaluating} ${seldom} ${full_alone} ${kernels} ${row_kernels}
          $<TARGET_OBJECTS:uat_loading>)
 target_link_libraries(uat_core PUBLIC Threads::Threads)
+# Clang 14 cannot assemble coroutines with this check.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  target_compile_options(uat_core PRIVATE -fno-sanitize=function)
+endif()
 if(WIN32)
   target_sources(uat_core PRIVATE ${windows})
   target_link_libraries(uat_core PRIVATE synchronization)

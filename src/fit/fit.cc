@@ -93,7 +93,8 @@ void AddForm(const Model& model, Json& report) {
   report.Set("pieces", model.piece_count());
 }
 
-Json Report(const TableFit& fit, const Options& options) {
+// In line, its temporaries would take stack throughout the fit.
+[[gnu::noinline]] Json Report(const TableFit& fit, const Options& options) {
   const FitSummary& summary = fit.summary;
   Json report = Json::Object{{"call", "fit"},
                              {"stop_reason", Name(summary.stop_reason)},

@@ -151,6 +151,30 @@ TEST(HostThreads, ASmallStackIsEnough) {
   ExpectSameResultsOnStackOf(64 << 10, work);
 }
 
+// Each of these options wraps the fit in further calls.
+TEST(HostThreads, ANestedFitNeedsAtMost128KiBOfStack) {
+#ifdef UAT_SANITIZED
+  GTEST_SKIP() << "a sanitizer enlarges stack frames";
+#endif
+  const auto work = [](void* results) -> void* {
+    constexpr int64_t kRows = 60, kOutputs = 30;
+    const std::vector<double> x = Uniform(2 * kRows, 1, 1, 2);
+    std::vector<double> y;
+    for (int64_t row = 0; row < kRows; ++row) {
+      for (int64_t output = 0; output < kOutputs; ++output) {
+        y.push_back(std::sin(x[2 * row] * (1 + 0.02 * static_cast<double>(output))) *
+                    x[2 * row + 1]);
+      }
+    }
+    const uat::Model model = uat::fit(
+        uat::Data().set("inputs", x, 2).set("targets", y, kOutputs),
+        {{"form", "any"}, {"folds", 2}, {"periodic", std::vector<double>{0, 6}}, {"effort", 0.02}});
+    static_cast<Results*>(results)->push_back(model.apply(x));
+    return nullptr;
+  };
+  ExpectSameResultsOnStackOf(128 << 10, work);
+}
+
 // Solves in the first `count` inputs, in both precisions, for the outputs at a point of the domain.
 void SolveNear(const uat::Model& model, int64_t count, Results& results) {
   std::vector<int64_t> columns(count);

@@ -206,8 +206,9 @@ class FormSearch {
   std::optional<StopReason> stopped_;
 };
 
-TableFit FitEncoded(const Data& data, const FitSettings& settings, Monitor& monitor,
-                    FunctionRef<bool(int64_t)> includes) {
+// This is apart so that a plain fit does not need its stack.
+[[gnu::noinline]] TableFit FitEncoded(const Data& data, const FitSettings& settings,
+                                      Monitor& monitor, FunctionRef<bool(int64_t)> includes) {
   monitor.BeginFit(kProgressOfDefaultFit);
   TableFit plain = FitTable(data, nullptr, settings, monitor, includes);
   if (plain.summary.interrupted() || !plain.summary.held_out) return plain;

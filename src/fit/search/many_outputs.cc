@@ -86,8 +86,9 @@ ComponentFit FitFirstComponents(TableSearch& search, const FitRows& rows, FitSet
   return {std::move(choice), error};
 }
 
-Choice FitComponents(TableSearch& search, const FitRows& rows, const FitSettings& settings,
-                     const Components& all) {
+// This is apart so that other fits do not need its stack.
+[[gnu::noinline]] Choice FitComponents(TableSearch& search, const FitRows& rows,
+                                       const FitSettings& settings, const Components& all) {
   std::optional<Choice> best;
   double least_error = 0;
   int64_t count = all.CountFor(kFirstShareBeyond);
