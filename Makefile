@@ -86,12 +86,13 @@ fuzz-%:
 	cd build/fuzz && tests/fuzz/fuzz_$* -max_total_time=$(FUZZ_SECONDS) -timeout=60 -verbosity=0 -print_funcs=0 \
 	  -print_final_stats=1 corpus/$*
 
-# The system's BLAS has threads and memory of its own, so some tests do not apply to it.
-PRIVATE_BLAS := ^(Fork|Loading|Pool|Memory|Limits)\.|SmallStack
+# The system's BLAS has threads and memory of its own, so some tests do not apply to it. The tests
+# of Scratch start their program again, which qemu cannot do.
+PRIVATE_BLAS := ^(Fork|Loading|Pool|Memory|Limits)\.|SmallStack|NestedFit
 ports: clang-packages aarch64-packages ctest-clang build-system-blas configure-aarch64
 	ctest --test-dir build/system-blas -j $(JOBS) --output-on-failure --exclude-regex "$(PRIVATE_BLAS)"
 	cmake --build build/aarch64 -j $(JOBS) --target core_tests capi_tests
-	qemu-aarch64 build/aarch64/tests/core/core_tests --gtest_brief=1
+	qemu-aarch64 build/aarch64/tests/core/core_tests --gtest_brief=1 --gtest_filter='-Scratch.*'
 	qemu-aarch64 build/aarch64/tests/capi/capi_tests --gtest_brief=1
 	bash tests/install/cpu_flags.sh
 
