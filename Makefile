@@ -88,7 +88,7 @@ fuzz-%:
 
 # The system's BLAS has threads and memory of its own, so some tests do not apply to it. The tests
 # of Scratch start their program again, which qemu cannot do.
-PRIVATE_BLAS := ^(Fork|Loading|Pool|Memory|Limits)\.|SmallStack|NestedFit
+PRIVATE_BLAS := ^(Fork|Loading|Pool|Memory|Limits)\.|SmallStack|KiBOfStack|EachShortCall
 ports: clang-packages aarch64-packages ctest-clang build-system-blas configure-aarch64
 	ctest --test-dir build/system-blas -j $(JOBS) --output-on-failure --exclude-regex "$(PRIVATE_BLAS)"
 	cmake --build build/aarch64 -j $(JOBS) --target core_tests capi_tests
