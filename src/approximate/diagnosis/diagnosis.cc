@@ -162,13 +162,10 @@ Cause CauseAtWorst(const Search& search, const Misfit& misfit, const Findings& f
 }
 
 // Labels cure a jump in the slope. They do not cure an infinite one, and a face has only one side.
-std::string KinkAdvice(const Search& search, const Misfit& misfit) {
-  const std::optional<SlopeError>& slope = misfit.worst_slope;
-  if (!slope) {
-    return search.shape().empty() ? "; if it jumps, give regions that label the two sides" : "";
-  }
-  const double x = search.samples.x()[misfit.worst_sample][slope->input];
-  if (x == search.space.box().lower[slope->input] || x == search.space.box().upper[slope->input]) {
+std::string SlopeAdviceAtKink(const Search& search, const Misfit& misfit) {
+  const int64_t input = misfit.worst_slope->input;
+  const double x = search.samples.x()[misfit.worst_sample][input];
+  if (x == search.space.box().lower[input] || x == search.space.box().upper[input]) {
     return Join("; keep the box away from that face",
                 search.any_form() ? "" : ", or try form=\"any\"");
   }
@@ -208,9 +205,10 @@ std::string FormAdvice(const Search& search, Cause cause, const Findings& findin
 
 std::string Advice(const Search& search, const Misfit& misfit, Cause cause,
                    const Findings& findings, StopReason stop_reason) {
-  if (cause != Cause::kKink) return FormAdvice(search, cause, findings, stop_reason);
-  if (misfit.worst_slope) return KinkAdvice(search, misfit);
-  return Join(KinkAdvice(search, misfit), FormAdvice(search, cause, findings, stop_reason));
+  if (cause == Cause::kKink && misfit.worst_slope) return SlopeAdviceAtKink(search, misfit);
+  const bool labels_help = cause == Cause::kKink && search.shape().empty();
+  return Join(labels_help ? "; if it jumps, give regions that label the two sides" : "",
+              FormAdvice(search, cause, findings, stop_reason));
 }
 
 }  // namespace
