@@ -152,7 +152,8 @@ def test_the_stairs_of_rounded_values_are_not_taken_for_slopes(f):
 )
 def test_rounding_alone_gives_no_warning(f, lower, goal):
     report = uat.approximate(f, lower, lower + 3, 1e-3, slope_tolerance=goal).report
-    assert not [it for it in report.warnings if "in float" not in it]  # floats near 1e6 are coarse
+    of_float = [True] if lower >= 1e6 else []  # floats near 1e6 are coarse
+    assert ["Computing in float" in it for it in report.warnings] == of_float
 
 
 KNOTS = np.linspace(0, 3, 20_001)
